@@ -28,8 +28,8 @@ include src/reduce/local.mk
 include src/colls/local.mk
 include src/wire/local.mk
 include src/sim/local.mk
-include src/study/local.mk
 include src/cli/local.mk
+include src/study/local.mk
 include src/smpi/local.mk
 include src/cuda/local.mk
 include src/trace/local.mk

@@ -13,7 +13,7 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
-PKG_CHECK_MODULES([DEPENDENCIES], [glib-2.0 gmodule-no-export-2.0 libxml-2.0 hwloc jansson simgrid >= 3.32])
+PKG_CHECK_MODULES([DEPENDENCIES], [glib-2.0 gmodule-no-export-2.0 libxml-2.0 hwloc jansson cminpack simgrid >= 3.32])
 dnl Other people's headers are not held to our warnings.
 DEPENDENCIES_CFLAGS=`echo " $DEPENDENCIES_CFLAGS" | sed 's/ -I/ -isystem /g'`
 

@@ -20,3 +20,11 @@ include teshsuite/messages/local.mk
 include teshsuite/objects/local.mk
 include teshsuite/files/local.mk
 include teshsuite/traces/local.mk
+include teshsuite/nccl/local.mk
+include teshsuite/costs/local.mk
+include teshsuite/calibration/local.mk
+include teshsuite/fabrics/local.mk
+include teshsuite/studies/local.mk
+include teshsuite/reports/local.mk
+include teshsuite/inputs/local.mk
+include teshsuite/install/local.mk

@@ -5,6 +5,12 @@ libbase_la_SOURCES = \
     src/base/error.h \
     src/base/heap.c \
     src/base/heap.h \
+    src/base/keys/collectives.def \
+    src/base/keys/fabric.def \
+    src/base/keys/network.def \
+    src/base/keys/programs.def \
+    src/base/keys/simgrid.def \
+    src/base/keys/tracing.def \
     src/base/list.h \
     src/base/paths.c \
     src/base/paths.h \

@@ -15,6 +15,10 @@ static const struct command {
     {"verify", command_verify, "check that algorithms give right results"},
     {"platform", command_platform, "make, show, draw or expand a platform"},
     {"bench", command_bench, "time a collective, with no program and no payload"},
+    {"plan", command_plan, "run a study, and write a report"},
+    {"tune", command_tune, "write the best algorithms as a file for Open MPI or MPICH"},
+    {"calibrate", command_calibrate, "fit a platform to measurements"},
+    {"compare", command_compare, "set predictions beside measurements"},
 };
 
 static char *usage(void)

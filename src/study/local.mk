@@ -6,3 +6,8 @@ libsimulator_la_SOURCES += \
     src/study/verify_call.c \
     src/study/verify_lengths.h \
     src/study/verify_tags.c
+
+include src/study/calibrate/local.mk
+include src/study/plan/local.mk
+include src/study/report/local.mk
+include src/study/tune/local.mk

@@ -1,0 +1,1 @@
+libsimulator_la_SOURCES +=
