@@ -24,7 +24,9 @@ libbase_la_SOURCES = \
     src/base/settings.c \
     src/base/settings.h \
     src/base/text_file.c \
-    src/base/text_file.h
+    src/base/text_file.h \
+    src/base/workers.c \
+    src/base/workers.h
 libbase_la_CPPFLAGS = $(AM_CPPFLAGS) -DCONFIGURED_BINDIR='"$(bindir)"' -DCONFIGURED_LIBDIR='"$(pkglibdir)"' \
     -DCONFIGURED_INCLUDEDIR='"$(pkgincludedir)"' -DCONFIGURED_DATADIR='"$(pkgdatadir)"'
 libbase_la_LIBADD = $(GLIB_LIBS) -lm
