@@ -3,6 +3,8 @@ libsimulator_la_LIBADD += libbase.la
 libbase_la_SOURCES = \
     src/base/error.c \
     src/base/error.h \
+    src/base/filter.c \
+    src/base/filter.h \
     src/base/heap.c \
     src/base/heap.h \
     src/base/keys/collectives.def \
