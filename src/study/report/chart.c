@@ -6,6 +6,7 @@
 #include "study/report/ticks.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 /* In pixels. */
