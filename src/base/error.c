@@ -1,5 +1,7 @@
 #include "base/error.h"
 
+#include "base/progress.h"
+
 #include <stdio.h>
 
 static GQuark error_domain(void)
@@ -40,6 +42,7 @@ void note(const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    progress_wipe();
     fprintf(stderr, "%s: %s\n", g_get_prgname(), text);
 }
 

@@ -19,8 +19,11 @@ libbase_la_SOURCES = \
     src/base/piecewise.h \
     src/base/pool.c \
     src/base/pool.h \
+    src/base/progress.c \
+    src/base/progress.h \
     src/base/quantity.c \
     src/base/quantity.h \
+    src/base/random.h \
     src/base/setting_keys.c \
     src/base/setting_keys.h \
     src/base/settings.c \

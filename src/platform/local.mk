@@ -23,6 +23,8 @@ libsimulator_la_SOURCES += \
     src/platform/fabric/wiring.c \
     src/platform/fabric/wiring.h \
     src/platform/gpu.h \
+    src/platform/hostfile.c \
+    src/platform/hostfile.h \
     src/platform/hosts.c \
     src/platform/import/devices.c \
     src/platform/import/gpu_links.c \

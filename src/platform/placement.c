@@ -1,73 +1,16 @@
 #include "platform/placement.h"
 
-#include "base/text_file.h"
-
-#include <string.h>
-
-enum {
-    HOSTFILE_LIMIT_MIB = 256
-};
-
-/* Until its socket is chosen, a place on a whole node is the complement of the node's number. */
-static int whole_node(int node)
-{
-    return ~node;
-}
+#include "platform/hostfile.h"
 
 static int node_of(const struct platform *platform, int place)
 {
     return place < 0 ? ~place : platform_host_node(platform, place);
 }
 
-static bool append_slots(GArray *slots, int place, int count, GError **error)
+static void append_slots(GArray *slots, int place, int count)
 {
-    if (count > PLACEMENT_MAX_RANKS - (int)slots->len)
-        return refuse(error, "there are more places than the limit of %d ranks", PLACEMENT_MAX_RANKS);
-    for (int i = 0; i < count; i++)
+    for (int i = 0; i < count && slots->len < PLACEMENT_MAX_RANKS; i++)
         g_array_append_val(slots, place);
-    return true;
-}
-
-/* A line is `NAME`, `NAME:COUNT` or `NAME slots=COUNT`. */
-static bool read_host_line(const struct platform *platform, const GRegex *counted, const char *line, GArray *slots,
-                           GError **error)
-{
-    g_autoptr(GMatchInfo) match = NULL;
-    g_autofree char *name = NULL;
-    int count = 1;
-
-    if (platform_find_host(platform, line) < 0 && g_regex_match(counted, line, 0, &match)) {
-        g_autofree char *number = g_match_info_fetch(match, 2);
-
-        name = g_match_info_fetch(match, 1);
-        if (!parse_integer(number, 1, PLACEMENT_MAX_RANKS, &count, error))
-            return false;
-    }
-
-    const int host = platform_find_host(platform, name ? name : line);
-    if (host < 0)
-        return refuse(error, "%s has no host '%s'; its first is '%s'", platform_name(platform), name ? name : line,
-                      platform_host_name(platform, 0));
-
-    const bool names_node = strcmp(name ? name : line, platform_host_name(platform, host)) == 0;
-    return append_slots(slots, names_node ? whole_node(platform_host_node(platform, host)) : host, count, error);
-}
-
-static bool read_hostfile(const struct platform *platform, const char *path, GArray *slots, GError **error)
-{
-    g_auto(GStrv) lines = read_lines(path, HOSTFILE_LIMIT_MIB, error);
-    g_autoptr(GRegex) counted = g_regex_new("^(.*?)(?:\\s*:|\\s+slots\\s*=)\\s*([^:]*)$", G_REGEX_CASELESS, 0, NULL);
-
-    if (!lines)
-        return false;
-    for (int i = 0; lines[i]; i++) {
-        lines[i][strcspn(lines[i], "#")] = '\0';
-        if (*g_strstrip(lines[i]) && !read_host_line(platform, counted, lines[i], slots, error)) {
-            g_prefix_error(error, "%s:%d: ", path, i + 1);
-            return false;
-        }
-    }
-    return slots->len > 0 || refuse(error, "the hostfile %s names no host", path);
 }
 
 static GArray *spread(const GArray *places, int per_place)
@@ -80,7 +23,7 @@ static GArray *spread(const GArray *places, int per_place)
         const int place = g_array_index(places, int, i);
 
         if (g_hash_table_add(seen, GINT_TO_POINTER(place)))
-            append_slots(slots, place, MIN(per_place, PLACEMENT_MAX_RANKS - (int)slots->len), NULL);
+            append_slots(slots, place, per_place);
     }
     return slots;
 }
@@ -112,7 +55,7 @@ static GArray *follow_hostfile(struct platform *platform, const char *hostfile, 
     g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(int));
     int last_node = 0;
 
-    if (!read_hostfile(platform, hostfile, slots, error))
+    if (!hostfile_read(platform, hostfile, slots, error))
         return NULL;
     for (guint i = 0; i < slots->len; i++)
         last_node = MAX(last_node, node_of(platform, g_array_index(slots, int, i)));
@@ -130,7 +73,7 @@ static GArray *fill_nodes(struct platform *platform, int per_host, GError **erro
     for (int node = 0; node < platform_node_count(platform); node++) {
         const int places = per_host ? per_host : MAX(platform_node_gpus(platform, node), 1);
 
-        append_slots(slots, whole_node(node), MIN(places, PLACEMENT_MAX_RANKS - (int)slots->len), NULL);
+        append_slots(slots, place_on_node(node), places);
     }
     return slots;
 }

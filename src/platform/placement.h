@@ -14,6 +14,12 @@ enum {
  * the rank will use. A platform that grows gets its size here. */
 GArray *placement_slots(struct platform *platform, const char *hostfile, int per_host, GError **error);
 
+/* Until its socket is chosen, a place on a whole node is the complement of the node's number. */
+static inline int place_on_node(int node)
+{
+    return ~node;
+}
+
 static inline int placement_host(const GArray *slots, int rank)
 {
     return g_array_index(slots, int, (guint)rank % slots->len);

@@ -18,6 +18,7 @@ struct sim *sim_new(const struct sim_setup *setup, GError **error)
     struct sim *sim = g_new(struct sim, 1);
     *sim = (struct sim){.setup = *setup, .model = platform_model(setup->platform), .network = network};
     sim->horizon = INFINITY;
+    sim->slow_rank = -1;
     list_init(&sim->present_events);
     sim->mail = mail_new(sim);
     sim->collectives = collectives_new(sim);
@@ -42,6 +43,11 @@ int sim_host_of(const struct sim *sim, int rank)
 void sim_at(struct sim *sim, struct event *event, double time, int rank)
 {
     heap_push(&sim->timed_events, &event->in_heap, time, (uint64_t)rank << SEQUENCE_BITS | sim->events_scheduled++);
+}
+
+void sim_wait(struct sim *sim, struct event *event, double seconds, int rank, enum time_use use G_GNUC_UNUSED)
+{
+    sim_at(sim, event, sim->now + seconds, rank);
 }
 
 static struct event *take_due_event(struct sim *sim)

@@ -17,6 +17,17 @@ struct event {
     void (*run)(struct event *event);
 };
 
+/* What a stretch of simulated time goes on. */
+enum time_use {
+    TIME_LATENCY,
+    TIME_BANDWIDTH,  /* that a message would take alone */
+    TIME_CONTENTION, /* beyond that, from sharing links */
+    TIME_REDUCTION,
+    TIME_OVERHEAD,
+    TIME_COMPUTATION,
+    TIME_USES,
+};
+
 struct sim_setup {
     struct platform *platform;
     enum engine_kind engine;
@@ -24,12 +35,15 @@ struct sim_setup {
     int ranks;
     struct selection selection;
     struct gpu_policy gpus;
+    bool explain; /* keep the records that study/explain.h needs */
 };
 
 struct sim {
     struct sim_setup setup;
     const struct model *model;
     double now;
+    int slow_rank; /* -1 if there is none */
+    double slowdown;
     GError *failure; /* the first; it stops the loop */
     struct mail *mail;
     struct collectives *collectives;
@@ -56,6 +70,9 @@ bool sim_run(struct sim *sim, GError **error);
 /* Events at one time run in order of rank, then of scheduling. */
 void sim_at(struct sim *sim, struct event *event, double time, int rank);
 
+/* The same after a delay, with what the time is for. Time before a plain sim_at counts as computation. */
+void sim_wait(struct sim *sim, struct event *event, double seconds, int rank, enum time_use use);
+
 /* Runs the event at the present time, before any timed one. */
 static inline void sim_soon(struct sim *sim, struct event *event)
 {
@@ -63,5 +80,11 @@ static inline void sim_soon(struct sim *sim, struct event *event)
 }
 
 int sim_host_of(const struct sim *sim, int rank);
+
+/* Multiplies the time of the rank's own work. */
+static inline double sim_slowdown(const struct sim *sim, int rank)
+{
+    return rank == sim->slow_rank ? sim->slowdown : 1;
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "study/bench.h"
 
+#include "base/random.h"
 #include "sim/mail.h"
 
 struct bench {
@@ -21,17 +22,7 @@ struct caller {
     struct event begin;
 };
 
-/* From 0 up to 1. It depends only on its arguments, so both ends of a message draw the same length. */
-static double draw(guint32 seed, int first, int second)
-{
-    uint64_t bits =
-        ((uint64_t)(unsigned)first << 32 | (unsigned)second) + (seed + UINT64_C(1)) * UINT64_C(0x9e3779b97f4a7c15);
-
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
-}
-
+/* Both ends of a message draw the same length. */
 static size_t block_length(const struct bench_point *point, int source, int destination)
 {
     const size_t count = point->bytes / point->element_size;
