@@ -57,3 +57,4 @@ bool hostfile_read(const struct platform *platform, const char *path, GArray *sl
         }
     }
     return slots->len > 0 || refuse(error, "the hostfile %s names no host", path);
+}
