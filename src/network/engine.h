@@ -3,14 +3,33 @@
 #define COLLSIM_NETWORK_ENGINE_H
 
 #include "base/error.h"
+#include "platform/link.h"
 
 G_BEGIN_DECLS
+
+/* For traffic that is not MPI's, such as NCCL's. A field that is zero changes nothing. */
+struct flow_hints {
+    struct route_choice route;
+    double rate_cap;   /* of the payload, in bytes per second */
+    double efficiency; /* the payload's share of the bytes on the wire */
+    double latency;    /* seconds, on top of the route's */
+    bool pushes;       /* leaves for the memory `bound_for` without waiting for its receive */
+};
 
 struct flow_request {
     int source; /* hosts */
     int destination;
-    size_t bytes; /* with the envelope */
-    void *token;  /* comes back when the flow has arrived */
+    size_t bytes;                   /* with the envelope */
+    void *token;                    /* comes back when the flow has arrived */
+    const struct flow_hints *hints; /* NULL for MPI's traffic */
+    bool shakes_hands;              /* it goes by rendezvous */
+    double delay;                   /* seconds before it sets out */
+};
+
+struct flow_facts {
+    const struct route *route; /* valid during the call */
+    double latency;            /* seconds before its bytes move */
+    double alone;              /* seconds that they would take with no other flow */
 };
 
 struct network {
@@ -27,6 +46,10 @@ struct network {
     void (*free)(struct network *network);
 
     double now;
+
+    /* If set, the native engine tells it of each flow that starts. */
+    void (*on_start)(void *watcher, const struct flow_request *request, const struct flow_facts *facts);
+    void *watcher;
 };
 
 struct platform;

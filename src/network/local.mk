@@ -1,4 +1,6 @@
 libsimulator_la_SOURCES += \
+    src/network/costs.c \
+    src/network/costs.h \
     src/network/engine.h \
     src/network/native.c \
     src/network/network.c \

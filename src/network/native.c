@@ -2,6 +2,7 @@
 #include "base/heap.h"
 #include "base/list.h"
 #include "base/pool.h"
+#include "network/costs.h"
 #include "network/network.h"
 #include "network/sharing.h"
 
@@ -31,6 +32,7 @@ struct native {
     struct platform *platform;
     const struct model *model;
     const struct link *links;
+    const struct link_traits *traits; /* NULL unless the model has costs */
     struct sharing *sharing;
     struct heap events;
     uint64_t started;
@@ -58,7 +60,8 @@ static void reserve_usages(struct flow *flow, int count)
 }
 
 /* Returns the highest rate that the route's links could give to this flow alone. */
-static double use_route(const struct native *native, struct flow *flow, const struct route *route, double weight)
+static double use_route(const struct native *native, struct flow *flow, const struct route *route, double weight,
+                        double bytes)
 {
     struct claim *claim = &flow->claim;
     double cap = INFINITY;
@@ -66,16 +69,19 @@ static double use_route(const struct native *native, struct flow *flow, const st
     reserve_usages(flow, claim->usage_count + route->length);
     for (int hop = 0; hop < route->length; hop++) {
         const int link = route->links[hop];
+        const double bandwidth = native->links[link].bandwidth;
+        const double load =
+            native->traits ? costs_load(&native->model->costs, native->traits[link].link_class, bandwidth, bytes) : 1;
         int i = 0;
 
-        cap = MIN(cap, native->links[link].bandwidth);
+        cap = MIN(cap, native->traits ? bandwidth / load : bandwidth);
         if (native->links[link].fat_pipe)
             continue;
         while (i < claim->usage_count && claim->usages[i].link != link)
             i++;
         if (i == claim->usage_count)
             claim->usages[claim->usage_count++] = (struct usage){.link = link};
-        claim->usages[i].weight += weight;
+        claim->usages[i].weight += weight * load;
     }
     return cap / weight;
 }
@@ -84,7 +90,8 @@ static double penalty_of(const struct native *native, const struct route *route)
 {
     double penalty = route->latency;
 
-    if (route->latency <= 0)
+    /* Latency decides the shares of TCP, and not those of memory. */
+    if (route->latency <= 0 || native->model->costs.memory_bandwidth > 0)
         return 1;
     for (int hop = 0; hop < route->length && native->model->weight_s > 0; hop++)
         penalty += native->model->weight_s / native->links[route->links[hop]].bandwidth;
@@ -102,34 +109,44 @@ static bool start(struct network *network, const struct flow_request *request, G
 {
     struct native *native = native_of(network);
     const struct model *model = native->model;
-    const struct route *route = platform_route(native->platform, request->source, request->destination, error);
+    const struct route *route = flow_route(native->platform, request, error);
 
     if (!route)
         return false;
 
     struct flow *flow = pool_take(&native->flows);
-    const double bytes = (double)request->bytes;
+    const double bytes = flow_wire_bytes(request);
     const double penalty = penalty_of(native, route);
     const double latency = route->latency;
     flow->claim = (struct claim){.share = 1 / penalty, .usages = flow->inline_usages};
-    double cap = use_route(native, flow, route, 1);
+    double cap = use_route(native, flow, route, 1, bytes);
+    double wait = latency * piecewise_at(&model->latency_factors, bytes);
+    if (native->traits || request->hints) {
+        const struct price price = costs_price(native->platform, request, route);
+
+        cap = MIN(cap, price.rate_cap);
+        wait = price.wait;
+    }
     if (latency > 0)
         cap = MIN(cap, model->tcp_window / (2 * latency));
+    flow->bandwidth_factor = piecewise_at(&model->bandwidth_factors, bytes);
+    if (network->on_start)
+        network->on_start(network->watcher, request,
+                          &(struct flow_facts){route, wait, bytes / (cap * flow->bandwidth_factor)});
     if (model->crosstraffic) {
         route = platform_route(native->platform, request->destination, request->source, error);
         if (!route) {
             release(native, flow);
             return false;
         }
-        const double return_cap = use_route(native, flow, route, CROSSTRAFFIC_WEIGHT);
+        const double return_cap = use_route(native, flow, route, CROSSTRAFFIC_WEIGHT, bytes);
         cap = MIN(cap, return_cap);
     }
     flow->claim.ceiling = cap * penalty;
     flow->moving = false;
-    flow->bandwidth_factor = piecewise_at(&model->bandwidth_factors, bytes);
     flow->speed = 0;
     flow->bytes_left = bytes;
-    flow->finish = network->now + latency * piecewise_at(&model->latency_factors, bytes);
+    flow->finish = network->now + wait;
     flow->settled_at = network->now;
     flow->token = request->token;
     heap_push(&native->events, &flow->node, flow->finish, native->started++);
@@ -236,6 +253,7 @@ struct network *native_engine_new(struct platform *platform)
         .platform = platform,
         .model = model,
         .links = platform_links(platform),
+        .traits = model->costs.first_key ? platform_link_traits(platform) : NULL,
         .sharing = sharing_new(platform_links(platform), platform_link_count(platform), model->tolerance),
         .flows = {.object_size = sizeof(struct flow)},
         .departing = g_ptr_array_new(),

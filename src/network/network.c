@@ -24,6 +24,11 @@ struct network *network_new(enum engine_kind kind, struct platform *platform, GE
                platform_needs_native(platform), platform_name(platform));
         return NULL;
     }
+    if (kind == ENGINE_SIMGRID && platform_model(platform)->costs.first_key) {
+        refuse(error, "the simgrid engine cannot model the setting %s; use the native engine",
+               platform_model(platform)->costs.first_key);
+        return NULL;
+    }
     if (kind == ENGINE_SIMGRID && !platform_load_in_simgrid(platform, error))
         return NULL;
     if (kind == ENGINE_SIMGRID)

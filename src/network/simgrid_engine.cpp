@@ -63,6 +63,8 @@ bool start_comm(network *self, const flow_request *request, GError **error)
     const std::vector<s4u::Host *> &hosts = engine.platform->hosts;
     route checked = {};
 
+    if (request->hints != nullptr)
+        return refuse(error, "the simgrid engine cannot model NCCL's channels and protocols; use the native engine");
     /* SimGrid aborts on a missing route. */
     if (engine.needs_routes && !bridge_route(engine.platform, request->source, request->destination, &checked, error))
         return false;
@@ -147,7 +149,7 @@ struct network *simgrid_engine_new(struct bridge *bridge, bool needs_routes)
 {
     auto *engine = new SimGridEngine();
 
-    static_cast<network &>(*engine) = {run_as_actor, start_comm, advance_clock, free_engine, 0};
+    static_cast<network &>(*engine) = {run_as_actor, start_comm, advance_clock, free_engine, 0, nullptr, nullptr};
     engine->platform = bridge;
     engine->needs_routes = needs_routes;
     return engine;

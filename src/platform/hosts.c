@@ -93,6 +93,23 @@ int platform_host_socket(const struct platform *platform, int host)
     return host - host % platform_hosts_per_node(platform) + nodes_part(&platform->nodes, host)->socket;
 }
 
+int platform_node_nics(const struct platform *platform)
+{
+    return platform->type ? platform->type->counts[PART_NIC] : 1;
+}
+
+int platform_host_nic(const struct platform *platform, int host)
+{
+    return platform->type ? nodes_part(&platform->nodes, host)->nic : 0;
+}
+
+int platform_nic_distance(const struct platform *platform, int host, int nic)
+{
+    const int width = platform_hosts_per_node(platform);
+
+    return platform->type ? node_route(platform->type, host % width, width + nic)->length : 0;
+}
+
 int platform_default_gpu(const struct platform *platform, int place, int local_rank)
 {
     if (platform->nodes.gpus == 0)

@@ -32,6 +32,9 @@ struct platform {
     GHashTable *host_overheads; /* only those that override the model's; by part where there are nodes */
     GArray *links;              /* the fabric's, then each stamped node's */
     int fabric_links;
+    int first_memory_link;           /* one for each node comes last, if the model has them */
+    struct link_traits *link_traits; /* made on demand */
+    const char **link_names;         /* SimGrid's, likewise */
     int regular_hops[REGULAR_LONGEST_ROUTE];
     GArray *hops;
     struct route last_route;

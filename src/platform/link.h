@@ -15,4 +15,37 @@ struct route {
     const int *links;
 };
 
+enum link_class {
+    LINK_NIC,    /* from a host or a NIC port to the fabric; every link of a torus */
+    LINK_UPLINK, /* the rest of the fabric */
+    LINK_MEMORY,
+    LINK_GPU_MEMORY,
+    LINK_SOCKETS,
+    LINK_PCIE,
+    LINK_NVLINK,
+    LINK_XGMI,
+    LINK_CLASSES,
+};
+
+/* What the engine needs of a link only where messages have costs of their own. */
+struct link_traits {
+    float latency; /* seconds */
+    enum link_class link_class;
+};
+
+/* Between two GPUs of a node, a flow may stop at the switch that is halfway, or start there. */
+enum reach {
+    WHOLE_WAY,
+    INTO_SWITCH,
+    OUT_OF_SWITCH,
+};
+
+/* All zero is the usual route. */
+struct route_choice {
+    bool by_nics; /* between nodes, the following and not the nearest */
+    int source_nic;
+    int destination_nic;
+    enum reach reach;
+};
+
 #endif

@@ -41,6 +41,9 @@ libsimulator_la_SOURCES += \
     src/platform/import/write.c \
     src/platform/inside.h \
     src/platform/link.h \
+    src/platform/link_classes.c \
+    src/platform/link_names.cpp \
+    src/platform/link_names.h \
     src/platform/markup.c \
     src/platform/markup.h \
     src/platform/model.c \
@@ -57,6 +60,7 @@ libsimulator_la_SOURCES += \
     src/platform/platform.c \
     src/platform/platform.h \
     src/platform/properties.c \
+    src/platform/properties.h \
     src/platform/route_cache.c \
     src/platform/route_cache.h \
     src/platform/routes.c \

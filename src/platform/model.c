@@ -63,6 +63,77 @@ static bool check(const struct model *model, const struct settings *settings, GE
     return true;
 }
 
+/* Reads a setting that only the native engine honours, and which changes nothing while it is `neutral`. */
+static double cost(struct costs *costs, const struct settings *settings, const char *key, double neutral)
+{
+    const double value = settings_number(settings, key);
+
+    if (value != neutral && !costs->first_key)
+        costs->first_key = g_intern_string(key);
+    return value;
+}
+
+static double class_cost(struct costs *costs, const struct settings *settings, enum link_class link_class,
+                         const char *name, double neutral)
+{
+    g_autofree char *key = g_strdup_printf("network/%s/%s", LINK_CLASS_NAMES[link_class], name);
+
+    return cost(costs, settings, key, neutral);
+}
+
+static bool read_class(struct costs *costs, const struct settings *settings, enum link_class link_class, GError **error)
+{
+    struct class_costs *own = &costs->classes[link_class];
+
+    own->bandwidth_factor = class_cost(costs, settings, link_class, "bandwidth-factor", 1);
+    own->half_size = class_cost(costs, settings, link_class, "half-size", 0);
+    own->latency_factor = class_cost(costs, settings, link_class, "latency-factor", 1);
+    own->fill_time = class_cost(costs, settings, link_class, "fill-time", 0);
+    /* A size alone changes nothing. */
+    own->fill_size = class_cost(&(struct costs){0}, settings, link_class, "fill-size", 0);
+    return own->bandwidth_factor > 0 ||
+           refuse(error, "network/%s/bandwidth-factor must be above 0", LINK_CLASS_NAMES[link_class]);
+}
+
+static bool read_costs(struct costs *costs, const struct settings *settings, GError **error)
+{
+    const double message_rate = cost(costs, settings, "network/nic/message-rate", 0);
+    const double copy_rate = cost(costs, settings, "network/copy-rate", 0);
+
+    costs->message_gap = message_rate > 0 ? 1 / message_rate : 0;
+    costs->copy_rate = copy_rate > 0 ? copy_rate : (double)INFINITY;
+    costs->handshake_round_trips = cost(costs, settings, "network/handshake-round-trips", 0);
+    costs->memory_bandwidth = cost(costs, settings, "network/node-memory-bandwidth", 0);
+    costs->shared_memory_latency = cost(costs, settings, "network/shared-memory-latency", 0);
+    costs->gpu_transfer_overhead = cost(costs, settings, "network/gpu-transfer-overhead", 0);
+    for (enum link_class link_class = 0; link_class < LINK_CLASSES; link_class++)
+        if (!read_class(costs, settings, link_class, error))
+            return false;
+    return true;
+}
+
+void model_add_eager_copy(const struct model *model, struct piecewise *overhead)
+{
+    const double largest = (double)MIN(model->eager_below, model->detached_below) - 1;
+    struct piece *pieces = overhead->pieces;
+    int copied = 1;
+
+    if (model->eager_copy_rate <= 0 || largest < 1)
+        return;
+    if (overhead->count == 0)
+        pieces[overhead->count++] = (struct piece){0};
+    while (copied < overhead->count && pieces[copied].above < largest)
+        copied++;
+    /* The piece that holds the largest eager size is split there. A full table gives up its last piece for that. */
+    overhead->count = MIN(overhead->count + 1, PIECEWISE_MAX_PIECES);
+    if (copied < overhead->count) {
+        memmove(&pieces[copied], &pieces[copied - 1], (size_t)(overhead->count - copied) * sizeof *pieces);
+        pieces[copied].above = largest;
+    }
+    for (int i = 0; i < copied; i++)
+        pieces[i].per_byte += 1 / model->eager_copy_rate;
+}
+
 bool model_from_settings(struct model *model, const struct settings *settings, GError **error)
 {
     const struct preset *preset = find_preset(settings_text(settings, "network/model"), error);
@@ -83,10 +154,14 @@ bool model_from_settings(struct model *model, const struct settings *settings, G
         .timing_precision = settings_number(settings, "precision/timing"),
         .detached_below = (size_t)settings_number(settings, "smpi/send-is-detached-thresh"),
         .eager_below = (size_t)settings_number(settings, "smpi/async-small-thresh"),
+        .eager_copy_rate = settings_number(settings, "network/eager-copy-rate"),
         .overheads = {settings_table(settings, "smpi/os"), settings_table(settings, "smpi/ois"),
                       settings_table(settings, "smpi/or")},
     };
-    return check(model, settings, error);
+    model_add_eager_copy(model, &model->overheads.send);
+    model_add_eager_copy(model, &model->overheads.isend);
+    model_add_eager_copy(model, &model->overheads.receive);
+    return check(model, settings, error) && read_costs(&model->costs, settings, error);
 }
 
 static void add_number(GPtrArray *options, const char *key, double value)

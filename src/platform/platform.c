@@ -1,4 +1,5 @@
 #include "platform/inside.h"
+#include "platform/properties.h"
 #include "platform/route_cache.h"
 #include "platform/source.h"
 
@@ -56,6 +57,7 @@ static bool read_overheads(struct platform *platform, int host, GError **error)
             g_prefix_error(error, "%s: host %s: %s: ", platform->name, platform_host_name(platform, host), keys[i]);
             return false;
         }
+        model_add_eager_copy(&platform->model, tables[i]);
     }
     return true;
 }
@@ -132,8 +134,8 @@ struct platform *platform_open(const char *name, int ranks, struct settings *set
     platform->links = g_array_new(FALSE, FALSE, sizeof(struct link));
     platform->hops = g_array_new(FALSE, FALSE, sizeof(int));
     if (!document || !document_check_format(document, error) || !document_upgrade(document, error) ||
-        !document_take_config(document, settings, error) || !document_check(document, error) ||
-        !model_from_settings(&platform->model, settings, error))
+        !document_take_config(document, settings, error) || !document_take_settings(document, settings, error) ||
+        !document_check(document, error) || !model_from_settings(&platform->model, settings, error))
         return NULL;
     if (document->has_speed_profile && settings_has(settings, "smpi/host-speed")) {
         refuse(error, "%s has host speeds that change over time, which smpi/host-speed cannot follow", document->name);
@@ -154,6 +156,8 @@ void platform_free(struct platform *platform)
     g_clear_pointer(&platform->nodes.parts, g_array_unref);
     g_clear_pointer(&platform->type, node_type_free);
     g_clear_pointer(&platform->document, document_free);
+    g_free(platform->link_traits);
+    g_free(platform->link_names);
     g_array_unref(platform->hops);
     g_array_unref(platform->links);
     g_hash_table_unref(platform->host_overheads);

@@ -61,6 +61,22 @@ int platform_default_gpu(const struct platform *platform, int place, int local_r
 int platform_link_count(const struct platform *platform);
 const struct link *platform_links(const struct platform *platform);
 
+/* The first call may ask SimGrid for routes, so make it on the scheduler's stack. */
+const struct link_traits *platform_link_traits(struct platform *platform);
+const char *platform_link_class(struct platform *platform, int link);
+char *platform_link_name(struct platform *platform, int link); /* the caller frees it */
+
+/* A node's NICs are numbered from 0. Only stamped nodes have several. */
+int platform_node_nics(const struct platform *platform);
+int platform_host_nic(const struct platform *platform, int host);              /* the nearest */
+int platform_nic_distance(const struct platform *platform, int host, int nic); /* in links, without a relay */
+
+/* A flow's route: platform_route with the choice, which may be NULL, and with the memory that a node's ranks share.
+ * That link comes once for each end in host memory. A GPU reaches a far NIC through the GPU next to it, if NVLink or
+ * XGMI joins the two. */
+const struct route *platform_flow_route(struct platform *platform, int source, int destination,
+                                        const struct route_choice *choice, GError **error);
+
 /* From a socket or GPU to itself, the route is a copy within its memory.
  * The route stays valid until the next query. Call this on the scheduler's stack: SimGrid needs a large one. */
 const struct route *platform_route(struct platform *platform, int source, int destination, GError **error);

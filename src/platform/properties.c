@@ -1,8 +1,12 @@
 /* Our additions to the format, all of them <prop> elements. */
-#include "platform/document.h"
+#include "platform/properties.h"
+
+#include "platform/model.h"
 
 #include <limits.h>
 #include <string.h>
+
+static const char PREFIX[] = "collsim/";
 
 static const struct {
     const char *element;
@@ -56,13 +60,39 @@ static bool check_version(const xmlNode *element, GError **error)
                    PLATFORM_FORMAT));
 }
 
-static bool check_property(xmlNode *property, GError **error)
+xmlNode *document_root_zone(const struct document *document)
+{
+    xmlNode *child = xmlFirstElementChild(xmlDocGetRootElement(document->xml));
+
+    while (child && !element_is(child, "zone") && !element_is(child, "AS") && !element_is(child, "cluster"))
+        child = xmlNextElementSibling(child);
+    return child;
+}
+
+const char *property_setting(const xmlNode *property)
+{
+    const char *key = element_is(property, "prop") ? element_get(property, "id") : NULL;
+
+    return key && g_str_has_prefix(key, PREFIX) && strchr(key + strlen(PREFIX), '/') ? key + strlen(PREFIX) : NULL;
+}
+
+bool document_take_settings(struct document *document, struct settings *settings, GError **error)
+{
+    for (xmlNode *child = xmlFirstElementChild(document_root_zone(document)); child;
+         child = xmlNextElementSibling(child))
+        if (property_setting(child) &&
+            !settings_set(settings, property_setting(child), element_get(child, "value"), FROM_PLATFORM, error))
+            return document_locate(document, child, error);
+    return true;
+}
+
+static bool check_property(const struct document *document, xmlNode *property, GError **error)
 {
     const char *key = element_get(property, "id");
     const char *given = element_get(property, "value");
     const xmlNode *owner = property->parent;
 
-    if (!element_is(property, "prop") || !key || !g_str_has_prefix(key, "collsim/") || element_is(owner, "config"))
+    if (!element_is(property, "prop") || !key || !g_str_has_prefix(key, PREFIX) || element_is(owner, "config"))
         return true;
     if (!given)
         return refuse(error, "%s needs a value", key);
@@ -73,6 +103,11 @@ static bool check_property(xmlNode *property, GError **error)
     element_set(property, "value", value);
     if (strcmp(key, "collsim/role") == 0 && strcmp(value, "node-type") != 0 && strcmp(value, "expanded") != 0)
         return refuse(error, "collsim/role is node-type or expanded, not '%s'", value);
+    if (property_setting(property))
+        return owner == document_root_zone(document) ||
+               refuse(error, "%s is a setting, so it belongs to the outermost zone or cluster", key);
+    if (element_is(owner, "link") && strcmp(key, "collsim/kind") == 0)
+        return link_class_from_name(value, &(enum link_class){0}, error) || name_key(key, error);
 
     g_autoptr(GString) valid = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(OURS); i++) {
@@ -95,7 +130,7 @@ bool document_check_format(struct document *document, GError **error)
         if (!check_version(element, error))
             return document_locate(document, element, error);
     for (xmlNode *element = root; element; element = element_next(element))
-        if (!check_property(element, error))
+        if (!check_property(document, element, error))
             return document_locate(document, element, error);
     return true;
 }

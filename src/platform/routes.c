@@ -5,15 +5,21 @@
 void platform_list_links(struct platform *platform)
 {
     const int lanes = platform->type ? (int)platform->type->lanes->len : 0;
+    const double memory_bandwidth = platform->model.costs.memory_bandwidth;
+    const int memories = memory_bandwidth > 0 ? platform_node_count(platform) : 0;
 
     platform->fabric_links = platform->is_regular ? platform->regular.link_count : bridge_link_count(platform->bridge);
-    g_array_set_size(platform->links, (guint)(platform->fabric_links + lanes * platform->nodes.count));
+    platform->first_memory_link = platform->fabric_links + lanes * platform->nodes.count;
+    g_array_set_size(platform->links, (guint)(platform->first_memory_link + memories));
+    g_clear_pointer(&platform->link_traits, g_free);
 
     struct link *link = &g_array_index(platform->links, struct link, 0);
     for (int i = 0; i < platform->fabric_links; i++)
         *link++ = platform->is_regular ? regular_link(&platform->regular, i) : bridge_links(platform->bridge)[i];
     for (int i = 0; i < lanes * platform->nodes.count; i++)
         *link++ = node_lane(platform->type, i % lanes)->link;
+    for (int i = 0; i < memories; i++)
+        *link++ = (struct link){.bandwidth = memory_bandwidth};
 }
 
 int platform_link_count(const struct platform *platform)
@@ -62,7 +68,30 @@ static void cross_node(struct platform *platform, int node, int from, int to)
            platform->fabric_links + node * (int)platform->type->lanes->len);
 }
 
-static bool compose(struct platform *platform, int source, int destination, GError **error)
+/* The part next to a chosen NIC through which a host's traffic passes, which may be the host itself. */
+static int relay_for(const struct node_type *type, int host, int nic)
+{
+    const int relay = node_part(type, nic)->near_gpu;
+
+    if (node_part(type, host)->kind != PART_GPU ||
+        node_route(type, host, nic)->length <= node_route(type, relay, nic)->length)
+        return host;
+
+    const enum link_class between = node_lane(type, node_route(type, host, relay)->links[0])->link_class;
+    return between == LINK_NVLINK || between == LINK_XGMI ? relay : host;
+}
+
+static void cross_node_via(struct platform *platform, int node, int from, int relay, int to)
+{
+    const bool relayed = relay != from && relay != to;
+
+    if (relayed)
+        cross_node(platform, node, from, relay);
+    cross_node(platform, node, relayed ? relay : from, to);
+}
+
+static bool compose(struct platform *platform, int source, int destination, const struct route_choice *nics,
+                    GError **error)
 {
     const int width = nodes_width(&platform->nodes);
     const div_t from = div(source, width);
@@ -74,22 +103,67 @@ static bool compose(struct platform *platform, int source, int destination, GErr
         return true;
     }
 
-    const int out = node_part(platform->type, from.rem)->nic;
-    const int in = node_part(platform->type, to.rem)->nic;
+    const int out = nics ? nics->source_nic : node_part(platform->type, from.rem)->nic;
+    const int in = nics ? nics->destination_nic : node_part(platform->type, to.rem)->nic;
     struct route between;
     if (!cross_fabric(platform, wiring_port(&platform->wiring, from.quot, out),
                       wiring_port(&platform->wiring, to.quot, in), &between, error))
         return false;
-    cross_node(platform, from.quot, from.rem, width + out);
+    cross_node_via(platform, from.quot, from.rem, nics ? relay_for(platform->type, from.rem, width + out) : from.rem,
+                   width + out);
     append(platform, &between, 0);
-    cross_node(platform, to.quot, width + in, to.rem);
+    cross_node_via(platform, to.quot, width + in, nics ? relay_for(platform->type, to.rem, width + in) : to.rem,
+                   to.rem);
     return true;
 }
 
 const struct route *platform_route(struct platform *platform, int source, int destination, GError **error)
 {
-    const bool found = platform->type ? compose(platform, source, destination, error)
+    const bool found = platform->type ? compose(platform, source, destination, NULL, error)
                                       : cross_fabric(platform, source, destination, &platform->last_route, error);
 
     return found ? &platform->last_route : NULL;
+}
+
+/* Of an odd number of links, both halves have the middle one. */
+static void keep_half(struct route *route, enum reach reach)
+{
+    const int kept = (route->length + 1) / 2;
+
+    route->links += reach == OUT_OF_SWITCH ? route->length - kept : 0;
+    route->length = kept;
+    route->latency /= 2;
+}
+
+static void add_memory(struct platform *platform, int host)
+{
+    const int link = platform->first_memory_link + platform_host_node(platform, host);
+
+    if (!platform_host_gpu(platform, host))
+        append(platform, &(struct route){.length = 1, .links = &link}, 0);
+}
+
+const struct route *platform_flow_route(struct platform *platform, int source, int destination,
+                                        const struct route_choice *choice, GError **error)
+{
+    struct route *route = &platform->last_route;
+
+    if (platform->type ? !compose(platform, source, destination, choice && choice->by_nics ? choice : NULL, error)
+                       : !cross_fabric(platform, source, destination, route, error))
+        return NULL;
+    if (platform->model.costs.memory_bandwidth > 0 && !platform->type) {
+        const struct route borrowed = *route;
+
+        /* A plain host's route to itself only stood in for its memory. */
+        *route = (struct route){.latency = borrowed.latency};
+        if (source != destination || platform->nodes.parts)
+            append(platform, &(struct route){.length = borrowed.length, .links = borrowed.links}, 0);
+    }
+    if (platform->model.costs.memory_bandwidth > 0) {
+        add_memory(platform, source);
+        add_memory(platform, destination);
+    }
+    if (choice && choice->reach != WHOLE_WAY)
+        keep_half(route, choice->reach);
+    return route;
 }

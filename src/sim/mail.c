@@ -16,6 +16,7 @@ struct mail {
     size_t hashed;
     GPtrArray *departures;
     uint64_t message_count;
+    double *gpu_free_at; /* by rank: when it has set off its last transfer from a GPU */
 };
 
 static struct queue *queues_new(size_t count)
@@ -43,6 +44,7 @@ void mail_free(struct mail *mail)
     g_ptr_array_unref(mail->departures);
     g_free(mail->buckets);
     g_free(mail->by_rank);
+    g_free(mail->gpu_free_at);
     g_free(mail);
 }
 
@@ -125,8 +127,10 @@ static void depart(struct mail *mail, struct endpoint *send)
 /* Until a receive says otherwise, a message is bound for the host. */
 static int wanted_memory(const struct endpoint *send)
 {
-    if (!send->receive || send->bytes == 0)
+    if (send->bytes == 0)
         return HOST_MEMORY;
+    if (!send->receive)
+        return send->hints ? send->bound_for : HOST_MEMORY;
     return send->receive == send ? send->bound_for : send->receive->memory;
 }
 
@@ -150,6 +154,14 @@ static void pair(struct mail *mail, struct endpoint *send, struct endpoint *rece
         depart(mail, send);
 }
 
+static bool leaves_unmatched(const struct sim *sim, const struct endpoint *send)
+{
+    if (send->hints)
+        return send->hints->pushes;
+    /* A direct transfer from a GPU cannot start before the receive says where it ends. */
+    return send->bytes < sim->model->eager_below && (send->memory == HOST_MEMORY || sim->setup.gpus.staged);
+}
+
 static void post_send(struct mail *mail, struct endpoint *send)
 {
     struct queue *queue = queue_of(mail, send);
@@ -170,8 +182,7 @@ static void post_send(struct mail *mail, struct endpoint *send)
         waiting->notify(waiting, send);
     }
     leave_waiting(mail, queue, send);
-    /* A direct transfer from a GPU cannot start before the receive says where it ends. */
-    if (send->bytes < mail->sim->model->eager_below && (send->memory == HOST_MEMORY || mail->sim->setup.gpus.staged))
+    if (leaves_unmatched(mail->sim, send))
         depart(mail, send);
 }
 
@@ -260,22 +271,45 @@ static int host_with(const struct sim *sim, int rank, int memory)
     return platform_gpu_host(platform, platform_host_node(platform, place), memory - FIRST_GPU_MEMORY);
 }
 
-/* A message has up to three legs: off its GPU if it is staged, across, and onto a GPU that it has not reached. */
-static struct flow_request next_leg(const struct sim *sim, struct endpoint *send)
+/* Each end in a GPU's memory costs the overhead, and a rank sets off its own transfers one after the other. */
+static double gpu_delay(struct mail *mail, int rank, bool leaves_gpu, bool enters_gpu)
 {
-    const bool staged = sim->setup.gpus.staged;
+    const struct sim *sim = mail->sim;
+    const double overhead = sim->model->costs.gpu_transfer_overhead;
+    const double on_entry = enters_gpu ? overhead : 0;
+
+    if (!leaves_gpu || overhead <= 0)
+        return on_entry;
+    if (!mail->gpu_free_at)
+        mail->gpu_free_at = g_new0(double, (size_t)sim->setup.ranks);
+    mail->gpu_free_at[rank] = fmax(mail->gpu_free_at[rank], sim->now) + overhead;
+    return mail->gpu_free_at[rank] - sim->now + on_entry;
+}
+
+/* A message has up to three legs: off its GPU if it is staged, across, and onto a GPU that it has not reached. */
+static struct flow_request next_leg(struct mail *mail, struct endpoint *send)
+{
+    const struct sim *sim = mail->sim;
+    const bool staged = sim->setup.gpus.staged && !send->hints;
     const int from = send->memory;
     const bool crosses = !send->crossed && !(staged && from != HOST_MEMORY);
     const int source = send->crossed ? send->envelope.destination : send->envelope.source;
     const int destination = send->crossed || crosses ? send->envelope.destination : source;
-    const size_t bytes = send->bytes + (crosses ? MODEL_ENVELOPE_BYTES : 0);
+    struct flow_request request = {
+        .bytes = send->bytes + (crosses ? MODEL_ENVELOPE_BYTES : 0),
+        .token = send,
+        .hints = send->crossed ? NULL : send->hints,
+        .shakes_hands = crosses && !send->hints && send->receive != send && send->bytes >= sim->model->eager_below,
+    };
 
     send->touches_gpu |= from != HOST_MEMORY || wanted_memory(send) != HOST_MEMORY;
     send->memory = staged && !send->crossed ? HOST_MEMORY : wanted_memory(send);
     send->crossed |= crosses;
-    if (!send->touches_gpu)
-        return (struct flow_request){sim_host_of(sim, source), sim_host_of(sim, destination), bytes, send};
-    return (struct flow_request){host_with(sim, source, from), host_with(sim, destination, send->memory), bytes, send};
+    request.source = send->touches_gpu ? host_with(sim, source, from) : sim_host_of(sim, source);
+    request.destination = send->touches_gpu ? host_with(sim, destination, send->memory) : sim_host_of(sim, destination);
+    if (send->touches_gpu && !send->hints)
+        request.delay = gpu_delay(mail, source, from != HOST_MEMORY, send->memory != HOST_MEMORY);
+    return request;
 }
 
 bool mail_dispatch(struct mail *mail)
@@ -283,7 +317,7 @@ bool mail_dispatch(struct mail *mail)
     struct sim *sim = mail->sim;
 
     for (guint i = 0; i < mail->departures->len && !sim->failure; i++) {
-        const struct flow_request request = next_leg(sim, mail->departures->pdata[i]);
+        const struct flow_request request = next_leg(mail, mail->departures->pdata[i]);
 
         sim->network->start(sim->network, &request, &sim->failure);
     }

@@ -25,10 +25,11 @@ enum role {
 struct endpoint {
     struct envelope envelope;
     enum role role;
-    bool is_collective; /* never uses wildcards, and never matches the program's own messages */
-    size_t bytes;       /* of a send's payload */
-    int memory;         /* of the buffer. A send's then follows its payload, leg by leg */
-    int bound_for;      /* the memory at the other end, for a send that needs no receive */
+    bool is_collective;             /* never uses wildcards, and never matches the program's own messages */
+    size_t bytes;                   /* of a send's payload */
+    int memory;                     /* of the buffer. A send's then follows its payload, leg by leg */
+    int bound_for;                  /* the memory at the other end, for a send that needs no receive */
+    const struct flow_hints *hints; /* of a send that is no MPI message, valid until it has arrived; else NULL */
     /* A receive is told when the message has arrived, and both endpoints are then their owners' again.
      * A probe is told when a matching send is posted, which stays in the mail. */
     void (*notify)(struct endpoint *self, struct endpoint *send);

@@ -2,8 +2,11 @@
  * take PCIe where NVSwitch is as near. */
 #include "platform/nodes/node_type.h"
 
+#include "platform/model.h"
+
 #include <limits.h>
 #include <math.h>
+#include <string.h>
 
 /* The best way found so far from one part to another. */
 struct way {
@@ -96,6 +99,50 @@ static int nearest(const struct way *ways, int first, int count, int *uses)
     return best - first;
 }
 
+/* A GPU, or a switch that joins nothing else. */
+static bool is_among_gpus(const struct node_type *type, int part)
+{
+    for (guint i = 0; i < type->edges->len && node_part(type, part)->kind == PART_SWITCH; i++)
+        if (node_edge(type, i)->from == part && node_part(type, node_edge(type, i)->to)->kind != PART_GPU)
+            return false;
+    return node_part(type, part)->kind == PART_SWITCH || node_part(type, part)->kind == PART_GPU;
+}
+
+static enum link_class class_between(const struct node_type *type, const struct edge *edge)
+{
+    const struct part *from = node_part(type, edge->from);
+    const struct part *to = node_part(type, edge->to);
+
+    if (from == to)
+        return from->kind == PART_GPU ? LINK_GPU_MEMORY : LINK_MEMORY;
+    if (from->kind == PART_CPU && to->kind == PART_CPU)
+        return LINK_SOCKETS;
+    if (!is_among_gpus(type, edge->from) || !is_among_gpus(type, edge->to))
+        return LINK_PCIE;
+
+    const char *vendor = (from->kind == PART_GPU ? from : to)->gpu.vendor;
+    return strstr(vendor, "AMD") || strstr(vendor, "Advanced Micro") ? LINK_XGMI : LINK_NVLINK;
+}
+
+/* A link takes its class from the shortest route that has it, unless it states one. */
+static void classify_lanes(struct node_type *type)
+{
+    for (int number = 0; number < (int)type->lanes->len; number++) {
+        struct lane *lane = &g_array_index(type->lanes, struct lane, number);
+        const char *stated = lane->element ? element_property(lane->element, "collsim/kind") : NULL;
+        const struct edge *shortest = NULL;
+
+        for (guint i = 0; i < type->edges->len; i++)
+            for (int hop = 0; hop < node_edge(type, i)->length; hop++)
+                if (node_edge(type, i)->lanes[hop] == number &&
+                    (!shortest || node_edge(type, i)->length < shortest->length))
+                    shortest = node_edge(type, i);
+        lane->link_class = shortest ? class_between(type, shortest) : LINK_MEMORY;
+        if (stated)
+            link_class_from_name(stated, &lane->link_class, NULL);
+    }
+}
+
 bool node_type_connect(struct node_type *type, GError **error)
 {
     const int ends = node_end_count(type);
@@ -105,6 +152,7 @@ bool node_type_connect(struct node_type *type, GError **error)
 
     if (type->counts[PART_CPU] == 0 || type->counts[PART_NIC] == 0)
         return refuse(error, "the node type %s needs a host of kind cpu and one of kind nic", type->name);
+    classify_lanes(type);
     type->routes = g_new0(struct route, (size_t)(ends * ends));
     for (int from = 0; from < ends; from++) {
         struct part *part = node_part(type, from);
@@ -118,6 +166,9 @@ bool node_type_connect(struct node_type *type, GError **error)
         if (!property_integer(part->element, "collsim/socket", 0, type->counts[PART_CPU] - 1, &part->socket, error))
             return false;
         part->nic = nearest(ways, hosts, type->counts[PART_NIC], uses[part->kind]);
+        if (part->kind == PART_NIC && type->counts[PART_GPU] > 0)
+            part->near_gpu =
+                type->counts[PART_CPU] + nearest(ways, type->counts[PART_CPU], type->counts[PART_GPU], uses[PART_NIC]);
     }
     return true;
 }

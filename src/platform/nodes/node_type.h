@@ -15,6 +15,7 @@ struct lane {
     const xmlNode *element; /* NULL for the loopback of hosts that have no route to themselves */
     struct link link;
     double latency;
+    enum link_class link_class;
 };
 
 /* One direction of a <route>. */
@@ -42,7 +43,7 @@ void node_type_free(struct node_type *type);
 typedef struct node_type NodeType;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(NodeType, node_type_free)
 
-/* Fills in the routes, and each host's nearest socket and NIC. */
+/* Fills in the lanes' classes, the routes, and each part's nearest socket, GPU and NIC. */
 bool node_type_connect(struct node_type *type, GError **error);
 
 static inline struct part *node_part(const struct node_type *type, int part)

@@ -24,6 +24,7 @@ struct part {
     bool forwards; /* other parts' traffic may pass through it */
     int socket;    /* the nearest, for CPUs and GPUs */
     int nic;       /* likewise */
+    int near_gpu;  /* a NIC's, as a part */
     struct gpu gpu;
 };
 
