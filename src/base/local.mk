@@ -13,6 +13,8 @@ libbase_la_SOURCES = \
     src/base/keys/programs.def \
     src/base/keys/simgrid.def \
     src/base/keys/tracing.def \
+    src/base/key_file.c \
+    src/base/key_file.h \
     src/base/list.h \
     src/base/paths.c \
     src/base/paths.h \

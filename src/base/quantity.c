@@ -1,5 +1,7 @@
 #include "base/quantity.h"
 
+#include "base/text_file.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +34,22 @@ static const struct unit *const UNITS[] = {
         DECIMAL("f", 1), {"flops", 1}, {"kiloflops", 1e3}, {"megaflops", 1e6}, {"gigaflops", 1e9},
         {"teraflops", 1e12}, {"petaflops", 1e15}, {"exaflops", 1e18}, {0}},
 };
+
+#define RATES(unit, factor) DECIMAL(unit, factor), BINARY(unit, factor), {"K" unit, 1e3 * (factor)}
+#define FRACTIONS(unit) {unit, 1}, {"m" unit, 1e-3}, {"u" unit, 1e-6}, {"n" unit, 1e-9}
+
+/* As data sheets and benchmarks write them. Messages do not list these. */
+static const struct unit *const OTHER_SPELLINGS[] = {
+    [PLAIN_NUMBER] = (const struct unit[]){{0}},
+    [SECONDS] = (const struct unit[]){
+        {"\u03bcs", 1e-6}, FRACTIONS("sec"), {"second", 1}, {"seconds", 1}, {"min", 60}, {0}},
+    [BYTES] = (const struct unit[]){{"byte", 1}, {"bytes", 1}, BINARY("", 1), {0}},
+    [BYTES_PER_SECOND] = (const struct unit[]){
+        {"KBps", 1e3}, {"Kbps", 125}, RATES("B/s", 1), RATES("B/sec", 1), RATES("byte/s", 1), RATES("bytes/s", 1),
+        RATES("b/s", 0.125), RATES("b/sec", 0.125), RATES("bit/s", 0.125), RATES("bits/s", 0.125),
+        RATES("bits/sec", 0.125), {0}},
+    [FLOPS] = (const struct unit[]){DECIMAL("flop", 1), DECIMAL("flops", 1), DECIMAL("flop/s", 1), {0}},
+};
 /* clang-format on */
 
 /* Doubles hold every whole number up to here. */
@@ -44,10 +62,14 @@ const char *base_unit(enum dimension dimension)
 
 static bool refuse_unit(const char *text, const char *unit, enum dimension dimension, GError **error)
 {
-    if (dimension == PLAIN_NUMBER)
-        return refuse(error, "'%s' is not a number", text);
+    const gunichar odd = first_odd_character(unit);
+
     if (unit[0] == ',')
         return refuse(error, "'%s' has a comma; write decimals with a point and no thousands separator", text);
+    if (odd && !g_unichar_isalpha(odd))
+        return refuse(error, "'%s' has the character U+%04X, which no number has", text, odd);
+    if (dimension == PLAIN_NUMBER || unit == text || g_ascii_isdigit(unit[0]) || unit[0] == '.')
+        return refuse(error, "'%s' is not a number", text);
 
     g_autoptr(GString) names = g_string_new(NULL);
     for (const struct unit *known = UNITS[dimension]; known->name; known++)
@@ -55,24 +77,55 @@ static bool refuse_unit(const char *text, const char *unit, enum dimension dimen
     return refuse(error, "unknown unit '%s' in '%s'; the units are%s", unit, text, names->str);
 }
 
+/* Letter case matters only where it tells two units apart. */
+static bool read_unit(const char *text, const char *unit, enum dimension dimension, double *factor, GError **error)
+{
+    const struct unit *const lists[] = {UNITS[dimension], OTHER_SPELLINGS[dimension]};
+    const struct unit *alike = NULL;
+    const struct unit *rival = NULL;
+
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (const struct unit *known = lists[i]; known->name; known++) {
+            if (!*unit || strcmp(known->name, unit) == 0) {
+                *factor = known->factor;
+                return true;
+            }
+            if (g_ascii_strcasecmp(known->name, unit) != 0)
+                continue;
+            alike = alike ? alike : known;
+            rival = known->factor != alike->factor ? known : rival;
+        }
+    if (!alike)
+        return refuse_unit(text, unit, dimension, error);
+    if (rival)
+        return refuse(error, "'%s' is ambiguous; write %s for bytes or %s for bits", text, alike->name, rival->name);
+    if (strcmp(alike->name, "kB") == 0)
+        return refuse(error, "'%s' is ambiguous; write KiB for 1024 bytes or kB for 1000", text);
+    *factor = alike->factor;
+    return true;
+}
+
+static char *trimmed(const char *text)
+{
+    return g_strstrip(tidy_text(g_strdup(text)));
+}
+
 bool parse_quantity(const char *text, enum dimension dimension, double *value, GError **error)
 {
-    g_autofree char *stripped = g_strstrip(g_strdup(text));
+    g_autofree char *plain = trimmed(text);
     char *unit = NULL;
-    const double number = g_ascii_strtod(stripped, &unit);
+    const double number = g_ascii_strtod(plain, &unit);
+    double factor = 1;
 
-    if (unit == stripped || !isfinite(number))
+    if (unit == plain)
+        return refuse_unit(plain, unit, dimension, error);
+    if (!isfinite(number))
         return refuse(error, "'%s' is not a number", text);
     if (number < 0)
         return refuse(error, "'%s' is negative", text);
-    unit += strspn(unit, " \t");
-
-    const struct unit *known = UNITS[dimension];
-    while (*unit && known->name && strcmp(known->name, unit) != 0)
-        known++;
-    if (!known->name)
-        return refuse_unit(text, unit, dimension, error);
-    *value = number * known->factor;
+    if (!read_unit(plain, unit + strspn(unit, " \t"), dimension, &factor, error))
+        return false;
+    *value = fabs(number) * factor; /* never -0 */
     if (!isfinite(*value))
         return refuse(error, "'%s' is too large", text);
     if (dimension == BYTES && (*value != floor(*value) || *value > LARGEST_WHOLE))
@@ -82,10 +135,10 @@ bool parse_quantity(const char *text, enum dimension dimension, double *value, G
 
 bool parse_integer(const char *text, int minimum, int maximum, int *value, GError **error)
 {
-    g_autofree char *stripped = g_strstrip(g_strdup(text));
+    g_autofree char *plain = trimmed(text);
     gint64 number = 0;
 
-    if (!g_ascii_string_to_signed(stripped, 10, minimum, maximum, &number, NULL))
+    if (minimum > maximum || !g_ascii_string_to_signed(plain, 10, minimum, maximum, &number, NULL))
         return refuse(error, "'%s' is not a whole number from %d to %d", text, minimum, maximum);
     *value = (int)number;
     return true;
@@ -129,13 +182,18 @@ GArray *parse_list(const char *text, enum dimension dimension, GError **error)
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(size_t));
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
 
-    if (!items[0]) {
+    for (char **item = items; *item; item++) {
+        if (item > items && (*item)[0] == '0' && g_ascii_isdigit((*item)[1])) {
+            refuse(error, "'%s' seems to have a thousands separator, but a comma separates the items of a list", text);
+            return NULL;
+        }
+        if ((item[1] || *g_strstrip(*item)) && !append_range(list, *item, dimension, error))
+            return NULL;
+    }
+    if (list->len == 0) {
         refuse(error, "the list is empty");
         return NULL;
     }
-    for (char **item = items; *item; item++)
-        if (!append_range(list, *item, dimension, error))
-            return NULL;
     return g_steal_pointer(&list);
 }
 

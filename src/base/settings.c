@@ -1,5 +1,7 @@
 #include "base/settings.h"
 
+#include "base/text_file.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -39,7 +41,7 @@ void settings_free(struct settings *settings)
 /* SimGrid's keys have been spelt with both underscores and hyphens. */
 static char *fold(const char *name)
 {
-    return g_strdelimit(g_ascii_strdown(name, -1), "_", '-');
+    return g_strdelimit(g_strstrip(tidy_text(g_ascii_strdown(name, -1))), "_", '-');
 }
 
 static const struct setting_key *find_key(const char *name)
@@ -103,11 +105,12 @@ bool settings_set(struct settings *settings, const char *name, const char *value
                   GError **error)
 {
     const struct setting_key *key = find_key(name);
+    g_autofree char *text = g_strstrip(g_strdup(value));
     struct value parsed = {.source = source};
 
     if (!key)
         return refuse_key(name, error);
-    if (!parse_value(key, value, &parsed, error)) {
+    if (!parse_value(key, text, &parsed, error)) {
         g_prefix_error(error, "%s: ", name);
         return false;
     }
@@ -116,7 +119,7 @@ bool settings_set(struct settings *settings, const char *name, const char *value
 
     const struct value *present = g_hash_table_lookup(settings->values, key);
     if (!present || present->source <= source) {
-        parsed.text = g_strdup(value);
+        parsed.text = g_steal_pointer(&text);
         g_hash_table_insert(settings->values, (void *)key, g_memdup2(&parsed, sizeof parsed));
     }
     return true;
@@ -125,7 +128,7 @@ bool settings_set(struct settings *settings, const char *name, const char *value
 bool settings_assign(struct settings *settings, const char *assignments, GError **error)
 {
     /* Split only before another KEY:, so that a file name may hold spaces. */
-    g_auto(GStrv) items = g_regex_split_simple("\\s+(?=[\\w-]+/[\\w/-]+:)", assignments, 0, 0);
+    g_auto(GStrv) items = g_regex_split_simple("\\s+(?=[\\w-]+/[\\w/-]+:)", assignments, G_REGEX_RAW, 0);
 
     if (!items[0])
         return refuse(error, "--cfg takes KEY:VALUE");
@@ -134,7 +137,7 @@ bool settings_assign(struct settings *settings, const char *assignments, GError 
 
         if (g_strv_length(parts) != 2)
             return refuse(error, "--cfg takes KEY:VALUE, not '%s'", *item);
-        if (!settings_set(settings, parts[0], g_strstrip(parts[1]), FROM_COMMAND_LINE, error))
+        if (!settings_set(settings, parts[0], parts[1], FROM_COMMAND_LINE, error))
             return false;
     }
     return true;

@@ -1,4 +1,4 @@
-/* Reading and writing whole text files. */
+/* Reading and writing whole files. doc/input-files.md has the rules. */
 #ifndef COLLSIM_BASE_TEXT_FILE_H
 #define COLLSIM_BASE_TEXT_FILE_H
 
@@ -7,10 +7,18 @@
 /* Reads a file or a pipe, and refuses it as soon as it passes the limit. The bytes end with an uncounted NUL. */
 GString *read_bytes(const char *path, size_t limit_mib, GError **error);
 
-/* The lines of a UTF-8 file without their ends, whichever system saved it. Line n is at index n - 1. */
+/* The lines of a text file, tidied and without their ends. Line n is at index n - 1. */
 GStrv read_lines(const char *path, size_t limit_mib, GError **error);
 
+/* Undoes in place what editors, web pages and terminals add unseen: every line end becomes \n and every Unicode space
+ * a plain one, and byte-order marks, zero-width characters and colour codes go. Returns `text`. */
+char *tidy_text(char *text);
+
+/* The first character that is not ASCII, or 0. It is for messages, since a pasted dash looks like a minus. */
+gunichar first_odd_character(const char *text);
+
 /* Replaces a regular file atomically, and writes straight to a pipe or a device such as /dev/stdout. */
+bool write_bytes(const char *path, const void *bytes, size_t length, GError **error);
 bool write_text(const char *path, const char *text, GError **error);
 
 /* For refusing an output file before a long run rather than after it. */

@@ -2,7 +2,6 @@
 #include "cli/options.h"
 #include "config.h"
 
-#include <locale.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -53,8 +52,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_auto(GStrv) words = g_strdupv(argv + 1);
     g_autoptr(GError) error = NULL;
 
-    g_set_prgname("collsim");
-    setlocale(LC_CTYPE, "");
+    start_command("collsim");
     dispatch(&words, &error);
     return finish_command(error);
 }

@@ -120,7 +120,7 @@ static bool render(const char *dot, const char *format, const char *output, GErr
     if (!drawn)
         return fail(error, STATUS_FAILURE, "Graphviz cannot draw %s: %s; a .dot file needs no Graphviz", output,
                     problem ? problem->message : "dot failed");
-    return g_file_set_contents(output, bytes, (gssize)length, &problem) || refuse(error, "%s", problem->message);
+    return write_bytes(output, bytes, length, error);
 }
 
 static bool draw(GStrv *words, GError **error)

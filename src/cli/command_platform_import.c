@@ -33,7 +33,7 @@ static bool read_rate(const char *option, const char *text, double *rate, GError
 {
     if (!option_quantity(option, text, BYTES_PER_SECOND, rate, error))
         return false;
-    return !text || (*rate > 0 && strstr(text, "ps")) ||
+    return !text || (*rate > 0 && !parse_quantity(text, PLAIN_NUMBER, &(double){0}, NULL)) ||
            refuse(error, "%s takes a rate above 0 with its unit, like 400Gbps or 50GBps, not '%s'", option, text);
 }
 

@@ -92,7 +92,10 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_auto(GStrv) command = full_command(compiler, argv + 1);
     if (has_word(argv + 1, "-show")) {
         show(command);
-        return 0;
+        if (fflush(stdout) == 0)
+            return 0;
+        fail(&error, STATUS_FAILURE, "cannot write the output: %s", g_strerror(errno));
+        return report_error(error);
     }
     execvp(command[0], command);
     refuse(&error, "cannot run %s: %s; " COMPILER_VARIABLE " names another compiler", command[0], g_strerror(errno));

@@ -1,7 +1,11 @@
 #include "cli/options.h"
 
 #include <errno.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 GOptionContext *options_new(const char *usage, const char *summary, const GOptionEntry *entries)
 {
@@ -51,12 +55,39 @@ GArray *option_list(const char *option, const char *text, enum dimension dimensi
     return list;
 }
 
+static bool flush_output(void)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    note("error: cannot write the output: %s", g_strerror(errno));
+    clearerr(stdout);
+    return false;
+}
+
+/* GLib exits by itself after --help. */
+static void flush_at_exit(void)
+{
+    if (!flush_output())
+        _exit(STATUS_FAILURE);
+}
+
+static void do_nothing(int signal G_GNUC_UNUSED)
+{
+}
+
+void start_command(const char *name)
+{
+    g_set_prgname(name);
+    setlocale(LC_CTYPE, "");
+    atexit(flush_at_exit);
+    /* A write past `ulimit -f` then fails like one to a full disk. Ranks would inherit SIG_IGN. */
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+}
+
 int finish_command(const GError *error)
 {
-    const bool written = fflush(stdout) == 0 && !ferror(stdout);
+    const bool written = flush_output();
 
-    if (!written)
-        note("error: cannot write the output: %s", g_strerror(errno));
     if (error)
         return report_error(error);
     return written ? 0 : STATUS_FAILURE;

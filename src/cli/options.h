@@ -28,6 +28,9 @@ bool option_integer(const char *option, const char *text, int minimum, int maxim
 bool option_quantity(const char *option, const char *text, enum dimension dimension, double *value, GError **error);
 GArray *option_list(const char *option, const char *text, enum dimension dimension, GError **error);
 
+/* The first call of a program. Only characters follow the user's locale, so numbers always have a decimal point. */
+void start_command(const char *name);
+
 /* Returns the exit status of a command, after printing its error or a failure to write its output. */
 int finish_command(const GError *error);
 

@@ -14,7 +14,6 @@
 #include "sim/replay/replay.h"
 #include "trace/recording.h"
 
-#include <locale.h>
 #include <stdio.h>
 
 typedef struct request {
@@ -185,8 +184,7 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     g_auto(Machine) machine = {0};
     g_autoptr(GError) error = NULL;
 
-    g_set_prgname("smpirun");
-    setlocale(LC_CTYPE, "");
+    start_command("smpirun");
     if (!parse(argv, &request, &machine, &error))
         return finish_command(error);
     if (request.help_coll && !plugins_load(machine.plugins, &error))

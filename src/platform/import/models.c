@@ -1,10 +1,15 @@
 #include "platform/import/models.h"
 
+#include "base/key_file.h"
 #include "base/quantity.h"
-#include "base/text_file.h"
 
 #include <stddef.h>
 #include <string.h>
+
+enum {
+    LIMIT_MIB = 1,
+    LARGEST_COUNT = 1 << 20,
+};
 
 static const struct figure {
     const char *key;
@@ -28,7 +33,7 @@ static void model_free(void *data)
 {
     struct device_model *model = data;
 
-    g_key_file_unref(model->file);
+    g_hash_table_unref(model->texts);
     g_free(model->name);
     g_free(model);
 }
@@ -40,60 +45,61 @@ GPtrArray *models_new(void)
 
 char *model_text(const struct device_model *model, const char *key)
 {
-    char *text = g_key_file_get_value(model->file, model->name, key, NULL);
-
-    return text ? g_strstrip(text) : NULL;
+    return g_strdup(g_hash_table_lookup(model->texts, key));
 }
 
-static bool read_key(struct device_model *model, const char *key, GError **error)
+static bool read_key(struct device_model *model, const char *key, const char *text, GError **error)
 {
-    g_autofree char *text = model_text(model, key);
+    g_hash_table_insert(model->texts, g_strdup(key), g_strdup(text));
+    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++) {
+        if (strcmp(key, FIGURES[i].key) != 0)
+            continue;
 
-    for (size_t i = 0; i < G_N_ELEMENTS(FIGURES); i++)
-        if (strcmp(key, FIGURES[i].key) == 0)
-            return parse_quantity(text, FIGURES[i].dimension, G_STRUCT_MEMBER_P(model, FIGURES[i].offset), error);
+        double *figure = G_STRUCT_MEMBER_P(model, FIGURES[i].offset);
+        return parse_quantity(text, FIGURES[i].dimension, figure, error) &&
+               (FIGURES[i].dimension != PLAIN_NUMBER || *figure <= LARGEST_COUNT ||
+                refuse(error, "'%s' is above the limit of %d", text, LARGEST_COUNT));
+    }
     if (strcmp(key, "pci") == 0)
         return g_regex_match_simple("^([0-9a-f]{4}:[0-9a-f]{4}([\\s,;]+|$))+$", text, G_REGEX_CASELESS, 0) ||
                refuse(error, "'%s' is not a list of ids like 10de:2330", text);
-    return g_regex_match_simple("^(vendor|wiring(-power|-[0-9]+)?)$", key, 0, 0) || refuse(error, "no such key");
+    return g_regex_match_simple("^(vendor|wiring(-power|-[0-9]+)?)$", key, 0, 0) ||
+           refuse(error, "no such key; the shipped gpu-models.ini explains them");
 }
 
-static bool read_model(GPtrArray *models, GKeyFile *file, const char *name, GError **error)
+static struct device_model *add_model(GPtrArray *models, const char *name)
 {
     struct device_model *model = g_new0(struct device_model, 1);
-    g_auto(GStrv) keys = g_key_file_get_keys(file, name, NULL, NULL);
 
-    model->file = g_key_file_ref(file);
+    model->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     model->name = g_strdup(name);
     g_ptr_array_add(models, model);
-    for (char **key = keys; *key; key++)
-        if (!read_key(model, *key, error)) {
-            g_prefix_error(error, "%s: ", *key);
-            return false;
-        }
-    return model->links <= 0 || model->link_rate > 0 || refuse(error, "links needs a link-rate");
+    return model;
 }
 
 bool models_read(GPtrArray *models, const char *path, GError **error)
 {
-    g_auto(GStrv) lines = read_lines(path, 1, error);
-    g_autoptr(GKeyFile) file = g_key_file_new();
-    g_autoptr(GError) problem = NULL;
+    g_autoptr(GArray) entries = read_key_file(path, LIMIT_MIB, error);
+    struct device_model *model = NULL;
 
-    if (!lines)
+    if (!entries)
         return false;
+    for (guint i = 0; i < entries->len; i++) {
+        const struct key_entry *entry = &g_array_index(entries, struct key_entry, i);
+        const bool ends_model = i + 1 == entries->len || !entry[1].key;
 
-    g_autofree char *text = g_strjoinv("\n", lines);
-    if (!g_key_file_load_from_data(file, text, strlen(text), G_KEY_FILE_NONE, &problem))
-        return refuse(error, "%s: %s", path, problem->message);
-
-    g_auto(GStrv) names = g_key_file_get_groups(file, NULL);
-    for (char **name = names; *name; name++)
-        if (!read_model(models, file, *name, error)) {
-            g_prefix_error(error, "%s: [%s]: ", path, *name);
+        if (!entry->key) {
+            model = add_model(models, entry->section);
+        } else if (!model) {
+            return refuse(error, "%s:%d: the [name] of a model must come before its keys", path, entry->line);
+        } else if (!read_key(model, entry->key, entry->value, error)) {
+            g_prefix_error(error, "%s:%d: [%s]: %s: ", path, entry->line, model->name, entry->key);
             return false;
         }
-    return names[0] || refuse(error, "%s describes no model", path);
+        if (ends_model && model->links > 0 && model->link_rate <= 0)
+            return refuse(error, "%s:%d: [%s]: links needs a link-rate", path, entry->line, model->name);
+    }
+    return model || refuse(error, "%s describes no model", path);
 }
 
 const struct device_model *models_by_id(const GPtrArray *models, unsigned vendor, unsigned device)

@@ -6,7 +6,7 @@
 
 /* Figures that the table leaves out are 0. */
 struct device_model {
-    GKeyFile *file;
+    GHashTable *texts; /* by key */
     char *name;
     double speed;
     double memory;
