@@ -1,6 +1,7 @@
 #include "platform/bridge.hpp"
 
 #include <algorithm>
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <simgrid/Exception.hpp>
@@ -18,6 +19,7 @@ namespace s4u = simgrid::s4u;
 /* SimGrid is one instance per process, and so is this state. */
 static volatile std::sig_atomic_t inside_simgrid;
 static char *abort_message;
+static char *crash_message;
 static GSList *log_controls;
 
 InsideSimGrid::InsideSimGrid(bool inside) : was_inside(inside_simgrid != 0)
@@ -36,6 +38,28 @@ static void on_abort(int /*signal*/)
     if (inside_simgrid != 0 && write(STDERR_FILENO, abort_message, strlen(abort_message)) >= 0)
         _exit(STATUS_BAD_INPUT);
 }
+
+/* Outside SimGrid the fault comes again, and this time ends the process as usual. */
+static void on_crash(int signal)
+{
+    if (inside_simgrid != 0 && write(STDERR_FILENO, crash_message, strlen(crash_message)) >= 0)
+        _exit(STATUS_BAD_INPUT);
+    raise(signal);
+}
+}
+
+/* Some faults of a platform send SimGrid into endless recursion, so the handler needs a stack of its own. */
+static void catch_crashes()
+{
+    static std::array<char, 1 << 16> spare;
+    const stack_t stack = {spare.data(), 0, spare.size()};
+    struct sigaction action = {};
+
+    action.sa_handler = on_crash;
+    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
+    sigaltstack(&stack, nullptr);
+    sigaction(SIGSEGV, &action, nullptr);
+    sigaction(SIGFPE, &action, nullptr);
 }
 
 bool bridge_has_current_key_names(void)
@@ -66,7 +90,7 @@ static s4u::Engine *start_engine(const bridge_input &input)
     sigaction(SIGINT, nullptr, &interrupt);
     auto *engine = new s4u::Engine(&count, arguments.data());
     sigaction(SIGINT, &interrupt, nullptr);
-    signal(SIGSEGV, SIG_DFL);
+    catch_crashes();
 
     for (char **option = input.options; *option != nullptr; option++)
         s4u::Engine::set_config(*option);
@@ -131,6 +155,8 @@ struct bridge *bridge_open(const struct bridge_input *input, int *line, GError *
         return nullptr;
     }
     abort_message = g_strdup_printf("%s: error: %s: SimGrid cannot use this platform, for the reason above\n",
+                                    g_get_prgname(), input->name);
+    crash_message = g_strdup_printf("%s: error: %s: SimGrid crashed on this platform; check its routes and gateways\n",
                                     g_get_prgname(), input->name);
     signal(SIGABRT, on_abort);
     try {

@@ -1,5 +1,5 @@
-/* SimGrid's view of the platform, behind a C interface. Its exceptions become errors. Its assertions cannot be
- * survived, so they end the process with SimGrid's message and the status for bad input. */
+/* SimGrid's view of the platform, behind a C interface. Its exceptions become errors. Its assertions and crashes
+ * cannot be survived, so they end the process with a message and the status for bad input. */
 #ifndef COLLSIM_PLATFORM_BRIDGE_H
 #define COLLSIM_PLATFORM_BRIDGE_H
 

@@ -26,7 +26,7 @@ static GHashTable *reach(xmlNode *zone, const char *start, const char *tail, con
         if (!from || !to || !(element_is(route, "route") || element_is(route, "zoneRoute")))
             continue;
         add_step(steps, from, to);
-        if (!element_has(route, "symmetrical", "NO") && !element_has(route, "symmetrical", "no"))
+        if (!element_has(route, "symmetrical", "NO"))
             add_step(steps, to, from);
     }
     g_ptr_array_add(queue, (void *)start);

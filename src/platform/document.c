@@ -2,11 +2,13 @@
 
 #include "base/text_file.h"
 
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 #include <string.h>
 
 enum {
-    SIZE_LIMIT_MIB = 256
+    SIZE_LIMIT_MIB = 256,
+    MOST_DEPTH = 200, /* libxml2 stops at 256, with advice that is no use to our users */
 };
 
 xmlNode *element_next(xmlNode *element)
@@ -25,7 +27,7 @@ bool element_is(const xmlNode *element, const char *name)
 
 static const char *attribute_value(const xmlAttr *attribute)
 {
-    return attribute->children ? (const char *)attribute->children->content : "";
+    return attribute->children && attribute->children->content ? (const char *)attribute->children->content : "";
 }
 
 const char *element_get(const xmlNode *element, const char *attribute)
@@ -63,13 +65,62 @@ bool document_locate(const struct document *document, const xmlNode *element, GE
 /* Later errors follow from the first, so only that one is kept. */
 static void keep_first_error(void *context, xmlError *problem)
 {
-    GError **error = ((xmlParserCtxt *)context)->_private;
+    const xmlParserCtxt *parser = context;
 
-    if (problem->level >= XML_ERR_ERROR) {
-        g_autofree char *message = g_strndup(problem->message, strcspn(problem->message, "\n"));
+    if (problem->level < XML_ERR_ERROR && problem->code != XML_WAR_UNDECLARED_ENTITY)
+        return;
 
-        refuse(error, "%d: %s", problem->line, message);
+    const char *message = problem->message ? problem->message : "malformed XML";
+    const int length = (int)strcspn(message, "\n");
+    const char *at = parser->input && parser->input->cur ? (const char *)parser->input->cur : "";
+    const gunichar odd = (guchar)*at >= 0x80 ? g_utf8_get_char_validated(at, -1) : 0;
+    if (odd && g_unichar_validate(odd))
+        refuse(parser->_private, "%d: %.*s, at the character U+%04X", problem->line, length, message, odd);
+    else
+        refuse(parser->_private, "%d: %.*s", problem->line, length, message);
+}
+
+/* Stops at the first declaration, so nothing is ever expanded or fetched. */
+static void refuse_entity(void *context, const xmlChar *name, int type G_GNUC_UNUSED,
+                          const xmlChar *public_id G_GNUC_UNUSED, const xmlChar *system_id G_GNUC_UNUSED,
+                          xmlChar *content G_GNUC_UNUSED)
+{
+    xmlParserCtxt *parser = context;
+
+    refuse(parser->_private, "%d: XML entities such as '%s' are not read; expand them with xmllint --noent",
+           xmlSAX2GetLineNumber(parser), (const char *)name);
+    xmlStopParser(parser);
+}
+
+static void start_element(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                          int namespace_count, const xmlChar **namespaces, int attribute_count, int defaulted,
+                          const xmlChar **attributes)
+{
+    xmlParserCtxt *parser = context;
+
+    if (parser->nodeNr < MOST_DEPTH) {
+        xmlSAX2StartElementNs(parser, name, prefix, uri, namespace_count, namespaces, attribute_count, defaulted,
+                              attributes);
+        return;
     }
+    refuse(parser->_private, "%d: elements are nested deeper than the limit of %d", xmlSAX2GetLineNumber(parser),
+           MOST_DEPTH);
+    xmlStopParser(parser);
+}
+
+/* XML allows nothing before its declaration. Blank lines move behind it, which keeps the numbers of later lines. */
+static void put_declaration_first(char *text)
+{
+    const size_t blanks = strspn(text, " \t\n");
+    const char *end = g_str_has_prefix(text + blanks, "<?xml") ? strstr(text, "?>") : NULL;
+
+    if (!end)
+        return;
+
+    g_autofree char *moved = g_strndup(text, blanks);
+    const size_t length = (size_t)(end - text) + strlen("?>") - blanks;
+    memmove(text, text + blanks, length);
+    memcpy(text + length, moved, blanks);
 }
 
 static struct document *keep_if_platform(struct document *parsed, GError **error)
@@ -98,16 +149,19 @@ static struct document *parse_xml(const char *name, const char *text, size_t len
 
     parser->_private = &problem;
     parser->sax->serror = (xmlStructuredErrorFunc)keep_first_error;
+    parser->sax->entityDecl = refuse_entity;
+    parser->sax->startElementNs = start_element;
     document->name = g_strdup(name);
     document->config_blocks = g_ptr_array_new_with_free_func(free_block);
-    document->xml = xmlCtxtReadMemory(parser, text, (int)length, NULL, NULL, XML_PARSE_NONET | XML_PARSE_BIG_LINES);
+    /* Faults of an encoding bypass the parser's own handler. */
+    xmlSetStructuredErrorFunc(parser, (xmlStructuredErrorFunc)keep_first_error);
+    if (length > 0)
+        document->xml = xmlCtxtReadMemory(parser, text, (int)length, NULL, NULL,
+                                          XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOCDATA);
+    xmlSetStructuredErrorFunc(NULL, NULL);
     xmlFreeParserCtxt(parser);
     if (problem || !document->xml) {
         refuse(error, "%s:%s", name, problem ? problem->message : " the file is empty");
-        return NULL;
-    }
-    if (document->xml->intSubset && document->xml->intSubset->entities) {
-        refuse(error, "%s defines XML entities, which are not read; expand them with xmllint --noent", name);
         return NULL;
     }
     return g_steal_pointer(&document);
@@ -122,7 +176,14 @@ struct document *document_read_xml(const char *path, GError **error)
 {
     g_autoptr(GString) bytes = read_bytes(path, SIZE_LIMIT_MIB, error);
 
-    return bytes ? parse_xml(path, bytes->str, bytes->len, error) : NULL;
+    if (!bytes)
+        return NULL;
+    /* Any other encoding is libxml2's business. */
+    if (g_utf8_validate_len(bytes->str, bytes->len, NULL)) {
+        put_declaration_first(tidy_text(bytes->str));
+        g_string_truncate(bytes, strlen(bytes->str));
+    }
+    return parse_xml(path, bytes->str, bytes->len, error);
 }
 
 struct document *document_read(const char *path, GError **error)
@@ -168,6 +229,18 @@ bool document_take_config(struct document *document, struct settings *settings, 
     return true;
 }
 
+static void write_profile(GString *text, GArray *lines, const xmlNode *trace)
+{
+    const long line = xmlGetLineNo(trace);
+    char *content = (char *)xmlNodeGetContent(trace);
+    g_autofree char *escaped = g_markup_escape_text(content ? g_strstrip(content) : "", -1);
+
+    xmlFree(content);
+    for (const char *at = escaped; (at = strchr(at, '\n')); at++)
+        g_array_append_val(lines, line);
+    g_string_append_printf(text, ">%s</trace>\n", escaped);
+}
+
 static void write_element(GString *text, GArray *lines, xmlNode *element)
 {
     const long line = xmlGetLineNo(element);
@@ -179,6 +252,10 @@ static void write_element(GString *text, GArray *lines, xmlNode *element)
         g_string_append_printf(text, " %s=\"%s\"", (const char *)attribute->name, g_strdelimit(value, "\n", ' '));
     }
     g_array_append_val(lines, line);
+    if (element_is(element, "trace")) {
+        write_profile(text, lines, element);
+        return;
+    }
     if (!xmlFirstElementChild(element)) {
         g_string_append(text, "/>\n");
         return;

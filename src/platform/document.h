@@ -41,6 +41,9 @@ bool document_take_config(struct document *document, struct settings *settings, 
 /* Refuses what SimGrid would misread or abort on, and writes quantities in their base units. */
 bool document_check(struct document *document, GError **error);
 
+/* Part of document_check. Refuses names that the format lacks, and gives values such as FAT_TREE their one spelling. */
+bool element_check_form(xmlNode *element, GError **error);
+
 /* One tag per line. For each line, `lines` gets the line (a long) that it came from. Unless `only` is NULL,
  * the platform holds just that element. */
 char *document_canonical(const struct document *document, xmlNode *only, GArray *lines);

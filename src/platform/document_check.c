@@ -6,6 +6,12 @@
 
 #include <string.h>
 
+/* SimGrid keeps a table of all pairs for the first routing, and takes cubic time over the second. */
+static const struct {
+    const char *routing;
+    int most_members;
+} CROWDED[] = {{"Full", 1 << 14}, {"Floyd", 1 << 13}};
+
 static const struct measure {
     const char *attribute;
     enum dimension dimension;
@@ -29,12 +35,13 @@ static bool normalise_measure(xmlNode *element, const struct measure *measure, G
 {
     const char *text = element_get(element, measure->attribute);
 
-    if (!text || !*text)
+    if (!text || (!*text && measure->may_be_zero && measure->dimension != FLOPS))
         return true;
 
     /* Hosts list a speed per power state, and WiFi links a rate per level. A comma after a digit is a decimal one. */
     const bool is_list = measure->dimension == FLOPS || element_has(element, "sharing_policy", "WIFI");
-    g_auto(GStrv) items = g_regex_split_simple(is_list ? "(?<![0-9])[,;]" : "$^", text, 0, 0);
+    g_auto(GStrv) items = is_list && strpbrk(text, ",;") ? g_regex_split_simple("(?<![0-9])[,;]", text, 0, 0)
+                                                         : g_strdupv((char *[]){(char *)text, NULL});
     g_autoptr(GString) normal = g_string_new(NULL);
     for (char **item = items; *item; item++) {
         double value = 0;
@@ -88,26 +95,74 @@ static void find_special_models(struct document *document, const xmlNode *elemen
         document->has_speed_profile |= element_get(element, "speed_file") || element_has(element, "kind", "SPEED");
         needs_simgrid(document, element, "profiles that change over time");
     }
-
-    const char *routing = element_get(element, "routing");
-    if (element_has(element, "sharing_policy", "WIFI") || (routing && g_ascii_strcasecmp(routing, "wifi") == 0))
+    if (element_has(element, "sharing_policy", "WIFI") || element_has(element, "routing", "Wifi"))
         needs_simgrid(document, element, "WiFi");
 }
 
-static bool check_element(struct document *document, xmlNode *element, GError **error)
+static bool is_member(const xmlNode *element)
 {
-    if (element_is(element, "actor") || element_is(element, "process"))
-        return refuse(error, "<%s> belongs in a deployment file; ranks are placed by a hostfile",
-                      (const char *)element->name);
+    static const char *const members[] = {"host", "router", "zone", "cluster", "peer", NULL};
+
+    return g_strv_contains(members, (const char *)element->name);
+}
+
+static bool check_crowding(xmlNode *zone, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(CROWDED); i++) {
+        int members = 0;
+
+        if (!element_has(zone, "routing", CROWDED[i].routing))
+            continue;
+        for (xmlNode *child = xmlFirstElementChild(zone); child; child = xmlNextElementSibling(child))
+            members += is_member(child);
+        if (members > CROWDED[i].most_members)
+            return refuse(error, "the zone has %d members, and the limit with %s routing is %d; use a <cluster>",
+                          members, CROWDED[i].routing, CROWDED[i].most_members);
+    }
+    return true;
+}
+
+/* The first element with each id. Links have names of their own. */
+struct names {
+    GHashTable *members;
+    GHashTable *links;
+};
+
+static bool check_name(const struct names *names, xmlNode *element, GError **error)
+{
+    const bool is_link = element_is(element, "link") || element_is(element, "backbone");
+    GHashTable *taken = is_link ? names->links : names->members;
+    const char *id = element_get(element, "id");
+
+    if (!is_link && !is_member(element))
+        return true;
+
+    const xmlNode *first = g_hash_table_lookup(taken, id);
+    if (first)
+        return refuse(error, "the id '%s' is already on line %ld", id, xmlGetLineNo(first));
+    g_hash_table_insert(taken, (void *)id, element);
+    return true;
+}
+
+static bool check_element(struct document *document, const struct names *names, xmlNode *element, GError **error)
+{
     find_special_models(document, element);
-    return check_measures(element, error) && count_hosts(document, element, error) &&
+    return check_name(names, element, error) && check_measures(element, error) &&
+           count_hosts(document, element, error) && check_crowding(element, error) &&
            connectivity_check(element, error);
 }
 
 bool document_check(struct document *document, GError **error)
 {
-    for (xmlNode *element = xmlDocGetRootElement(document->xml); element; element = element_next(element))
-        if (!check_element(document, element, error))
+    xmlNode *root = xmlDocGetRootElement(document->xml);
+    g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) links = g_hash_table_new(g_str_hash, g_str_equal);
+
+    for (xmlNode *element = root; element; element = element_next(element))
+        if (!element_check_form(element, error))
+            return document_locate(document, element, error);
+    for (xmlNode *element = root; element; element = element_next(element))
+        if (!check_element(document, &(struct names){members, links}, element, error))
             return document_locate(document, element, error);
     return document->host_count > 0 || refuse(error, "%s has no host", document->name);
 }

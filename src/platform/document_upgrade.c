@@ -17,7 +17,7 @@ static void upgrade_attribute(xmlNode *element, xmlAttr *attribute)
 {
     const char *name = (const char *)attribute->name;
 
-    if (g_str_has_suffix(name, "sharing_policy") && strcmp(element_get(element, name), "FULLDUPLEX") == 0)
+    if (g_str_has_suffix(name, "sharing_policy") && g_ascii_strcasecmp(element_get(element, name), "FULLDUPLEX") == 0)
         element_set(element, name, "SPLITDUPLEX");
     if (element_is(element, "trace_connect") && strcmp(name, "kind") == 0 &&
         strcmp(element_get(element, name), "POWER") == 0)
@@ -31,9 +31,9 @@ bool document_upgrade(struct document *document, GError **error)
 {
     static const char *const versions[] = {"3", "3.0", "4", "4.0", "4.1", NULL};
     xmlNode *root = xmlDocGetRootElement(document->xml);
-    const char *version = element_get(root, "version");
+    g_autofree char *version = g_strdup(element_get(root, "version"));
 
-    if (!version || !g_strv_contains(versions, version)) {
+    if (!version || !g_strv_contains(versions, g_strstrip(version))) {
         refuse(error, "<platform> needs version 3, 4 or 4.1, and has %s; simgrid_update_xml converts older files",
                version ? version : "none");
         return document_locate(document, root, error);

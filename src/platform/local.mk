@@ -9,6 +9,7 @@ libsimulator_la_SOURCES += \
     src/platform/document.c \
     src/platform/document.h \
     src/platform/document_check.c \
+    src/platform/document_schema.c \
     src/platform/document_upgrade.c \
     src/platform/export/draw.c \
     src/platform/export/expand.c \

@@ -31,12 +31,14 @@ static bool read_row(GStrv cells, int row, int gpus, int *links, GError **error)
     return true;
 }
 
-/* The cells of a GPU's row; NULL for the header, the rows of NICs and the legend. */
+/* The cells of a GPU's row; NULL for the header, the rows of NICs and the legend. A pasted colour code may have lost
+ * its escape character. */
 static GStrv split_row(const char *line)
 {
-    g_autoptr(GRegex) spaces = g_regex_new("(\\x1b?\\[[0-9;]*m|[\\s|\\x{a0}])+", 0, 0, NULL);
+    g_autoptr(GRegex) spaces = g_regex_new("(\\[[0-9;]*m|[\\s|,;])+", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(spaces, line, -1, 0, " ", 0, NULL);
-    g_auto(GStrv) cells = g_strsplit(g_strstrip(plain), " ", -1);
+    g_autofree char *upper = g_ascii_strup(g_strstrip(plain), -1);
+    g_auto(GStrv) cells = g_strsplit(upper, " ", -1);
     const bool is_row = g_strv_length(cells) > 1 && g_regex_match_simple("^GPU[0-9]+$", cells[0], 0, 0) &&
                         g_regex_match_simple(CELL, cells[1], 0, 0);
 
