@@ -76,6 +76,7 @@ libsimulator_la_SOURCES += \
     src/colls/selectors/fastest.c \
     src/colls/selectors/ompi.c \
     src/colls/selectors/ompi.h \
+    src/colls/selectors/ompi_4_0.c \
     src/colls/selectors/ompi_rules.c \
     src/colls/selectors/ompi_thresholds.c \
     src/colls/selectors/selectors.h \

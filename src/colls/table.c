@@ -31,6 +31,7 @@ const struct table *table_of(enum collective collective)
 
 static const struct algorithm SELECTORS[] = {
     {.name = "ompi", .select = select_ompi, .description = "Open MPI's fixed decision, or smpi/ompi-rules"},
+    {.name = "ompi-4.0", .select = select_ompi_4_0, .description = "the fixed decision of Open MPI up to 4.0"},
     {.name = "mpich", .select = select_mpich, .description = "MPICH's default selection"},
     {.name = "automatic", .select = select_fastest, .description = "whichever algorithm is fastest for the call"},
 };

@@ -42,7 +42,8 @@ static struct price model_price(struct platform *platform, const struct flow_req
     double trips = piecewise_at(&model->latency_factors, bytes);
     if (request->shakes_hands)
         trips += 2 * costs->handshake_round_trips * piecewise_at(&model->latency_factors, MODEL_ENVELOPE_BYTES);
-    return (struct price){request->delay + trips * latency + fill, shares_memory ? costs->copy_rate : (double)INFINITY};
+    return (struct price){request->delay + trips * latency + fill,
+                          shares_memory ? costs->shared_memory_rate : (double)INFINITY};
 }
 
 struct price costs_price(struct platform *platform, const struct flow_request *request, const struct route *route)
@@ -51,7 +52,7 @@ struct price costs_price(struct platform *platform, const struct flow_request *r
     struct price price = model_price(platform, request, route);
 
     if (hints)
-        price.wait += hints->latency;
+        price.wait = hints->latency + (hints->skips_route_latency ? 0 : price.wait);
     if (hints && hints->rate_cap > 0)
         price.rate_cap = MIN(price.rate_cap, hints->rate_cap / (hints->efficiency > 0 ? hints->efficiency : 1));
     return price;

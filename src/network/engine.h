@@ -10,10 +10,11 @@ G_BEGIN_DECLS
 /* For traffic that is not MPI's, such as NCCL's. A field that is zero changes nothing. */
 struct flow_hints {
     struct route_choice route;
-    double rate_cap;   /* of the payload, in bytes per second */
-    double efficiency; /* the payload's share of the bytes on the wire */
-    double latency;    /* seconds, on top of the route's */
-    bool pushes;       /* leaves for the memory `bound_for` without waiting for its receive */
+    double rate_cap;          /* of the payload, in bytes per second */
+    double efficiency;        /* the payload's share of the bytes on the wire */
+    double latency;           /* seconds, on top of the route's */
+    bool skips_route_latency; /* so that `latency` is all */
+    bool pushes;              /* leaves for the memory `bound_for` without waiting for its receive */
 };
 
 struct flow_request {

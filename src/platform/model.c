@@ -98,10 +98,10 @@ static bool read_class(struct costs *costs, const struct settings *settings, enu
 static bool read_costs(struct costs *costs, const struct settings *settings, GError **error)
 {
     const double message_rate = cost(costs, settings, "network/nic/message-rate", 0);
-    const double copy_rate = cost(costs, settings, "network/copy-rate", 0);
+    const double shared_rate = cost(costs, settings, "network/shared-memory-rate", 0);
 
     costs->message_gap = message_rate > 0 ? 1 / message_rate : 0;
-    costs->copy_rate = copy_rate > 0 ? copy_rate : (double)INFINITY;
+    costs->shared_memory_rate = shared_rate > 0 ? shared_rate : (double)INFINITY;
     costs->handshake_round_trips = cost(costs, settings, "network/handshake-round-trips", 0);
     costs->memory_bandwidth = cost(costs, settings, "network/node-memory-bandwidth", 0);
     costs->shared_memory_latency = cost(costs, settings, "network/shared-memory-latency", 0);

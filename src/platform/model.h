@@ -29,7 +29,7 @@ struct costs {
     double message_gap; /* one over a NIC's message rate */
     double handshake_round_trips;
     double memory_bandwidth;      /* 0 for no limit */
-    double copy_rate;             /* infinite for no limit */
+    double shared_memory_rate;    /* infinite for no limit */
     double shared_memory_latency; /* 0 for the route's */
     double gpu_transfer_overhead;
 };

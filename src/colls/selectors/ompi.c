@@ -4,8 +4,7 @@
 #include "colls/selection.h"
 #include "colls/selectors/selectors.h"
 
-/* The size that the fixed decision compares: one block, or the sum of all for reduce_scatter. */
-static size_t fixed_size(const struct coll *coll, enum collective collective, const struct coll_args *args)
+size_t ompi_fixed_size(const struct coll *coll, enum collective collective, const struct coll_args *args)
 {
     if (collective == COLL_REDUCE_SCATTER)
         return coll_bytes(coll, args->input);
@@ -23,7 +22,7 @@ static size_t rules_size(const struct coll *coll, enum collective collective, co
     const int blocks =
         MAX(extent_blocks(table->input, 0, 0, coll->size), extent_blocks(table->result, 0, 0, coll->size));
 
-    return fixed_size(coll, collective, args) * (table->traits & UNEVEN ? 1 : (size_t)blocks);
+    return ompi_fixed_size(coll, collective, args) * (table->traits & UNEVEN ? 1 : (size_t)blocks);
 }
 
 /* The first block of a collective also serves smaller communicators. */
@@ -46,7 +45,7 @@ static int fixed_id(const struct coll *coll, enum collective collective, const s
     const struct ompi_collective *own = &OMPI_COLLECTIVES[collective];
     const struct decision *rows = own->ordered && !args->op->commutative ? own->ordered : own->fixed;
 
-    return rows ? decide(rows, coll->size, fixed_size(coll, collective, args)) : 1;
+    return rows ? decide(rows, coll->size, ompi_fixed_size(coll, collective, args)) : 1;
 }
 
 const char *select_ompi(struct coll *coll, enum collective collective, const struct coll_args *args,
@@ -56,6 +55,9 @@ const char *select_ompi(struct coll *coll, enum collective collective, const str
     const struct ompi_rule *rule =
         rules ? find_rule(rules, collective, coll->size, rules_size(coll, collective, args)) : NULL;
 
+    /* Algorithms name this selector for their steps, whichever version of it is chosen. */
+    if (coll->selection->chosen[collective].row->select == select_ompi_4_0)
+        return select_ompi_4_0(coll, collective, args, parameters);
     /* Whichever of its algorithms Open MPI picks for these, it then exchanges pair by pair. */
     if (args->in_place && (collective == COLL_ALLTOALL || collective == COLL_ALLTOALLV))
         return "ompi_pairwise";

@@ -17,6 +17,9 @@ struct ompi_collective {
 
 extern const struct ompi_collective OMPI_COLLECTIVES[COLLECTIVE_COUNT];
 
+/* The size that the fixed decision compares: one block, or the sum of all for reduce_scatter. */
+size_t ompi_fixed_size(const struct coll *coll, enum collective collective, const struct coll_args *args);
+
 /* A line of a dynamic rules file. */
 struct ompi_rule {
     enum collective collective;
