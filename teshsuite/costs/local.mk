@@ -1,1 +1,3 @@
-SCRIPT_TESTS +=
+check_PROGRAMS += teshsuite/costs/flows
+SCRIPT_TESTS += teshsuite/costs/by_hand.sh teshsuite/costs/ompi_4_0.sh
+EXTRA_DIST += teshsuite/costs/node.xml

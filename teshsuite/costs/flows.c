@@ -1,0 +1,119 @@
+/* The classes of links, flows with hints, and eager copies, all worked out by hand. */
+#include "network/network.h"
+
+#include <math.h>
+
+enum {
+    CPU0,
+    CPU1,
+    GPU0,
+    GPU1,
+    NODE, /* hosts in each */
+    MEGABYTE = 1000 * 1000,
+};
+
+static struct platform *platform;
+
+static void expect_classes(int source, int destination, const struct route_choice *choice, const char *expected)
+{
+    const struct route *route = platform_flow_route(platform, source, destination, choice, NULL);
+    g_autoptr(GString) classes = g_string_new(NULL);
+
+    for (int hop = 0; hop < route->length; hop++)
+        g_string_append_printf(classes, " %s", platform_link_class(platform, route->links[hop]));
+    g_assert_cmpstr(classes->str + 1, ==, expected);
+}
+
+static void test_classes(void)
+{
+    expect_classes(CPU0, CPU0, NULL, "memory");
+    expect_classes(GPU0, GPU0, NULL, "gpu-memory");
+    expect_classes(GPU0, GPU1, NULL, "nvlink");
+    expect_classes(GPU0, CPU1, NULL, "pcie pcie sockets");
+    expect_classes(GPU1, CPU1, NULL, "pcie xgmi");
+    expect_classes(GPU0, NODE + GPU0, NULL, "pcie pcie nic nic pcie pcie");
+    expect_classes(GPU0, 2 * NODE + GPU0, NULL, "pcie pcie nic uplink uplink nic pcie pcie");
+}
+
+static void test_names_differ(void)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+
+    for (int link = 0; link < platform_link_count(platform); link++)
+        g_assert_true(g_hash_table_add(names, platform_link_name(platform, link)));
+    g_assert_true(g_hash_table_contains(names, "node-3.bridge/down"));
+}
+
+static void test_chosen_nics(void)
+{
+    expect_classes(GPU0, NODE + GPU1, &(struct route_choice){.by_nics = true, .source_nic = 1, .destination_nic = 1},
+                   "nvlink pcie pcie nic nic pcie pcie");
+    expect_classes(GPU0, NODE + GPU1, &(struct route_choice){.by_nics = true}, "pcie pcie nic nic pcie pcie nvlink");
+    expect_classes(CPU1, NODE + CPU0, &(struct route_choice){.by_nics = true}, "sockets pcie pcie nic nic pcie pcie");
+}
+
+/* Sends a megabyte from one node's first GPU to the next node's with each of the hints, all at once. */
+static void expect_microseconds(const struct flow_hints *hints, guint count, double expected)
+{
+    struct network *network = network_new(ENGINE_NATIVE, platform, NULL);
+    g_autoptr(GPtrArray) arrived = g_ptr_array_new();
+
+    for (guint i = 0; i < count; i++) {
+        const struct flow_request request = {
+            .source = GPU0, .destination = NODE + GPU0, .bytes = MEGABYTE, .hints = &hints[i]};
+
+        g_assert_true(network->start(network, &request, NULL));
+    }
+    while (arrived->len < count)
+        g_assert_true(network->advance(network, (double)INFINITY, arrived, NULL));
+    g_assert_cmpfloat_with_epsilon(network->now * 1e6, expected, 1e-6);
+    network->free(network);
+}
+
+static void test_hints(void)
+{
+    const struct route_choice far_nics = {.by_nics = true, .source_nic = 1, .destination_nic = 1};
+
+    expect_microseconds(&(struct flow_hints){0}, 1, 6 + 100);
+    expect_microseconds(&(struct flow_hints){.latency = 3e-6}, 1, 9 + 100);
+    expect_microseconds(&(struct flow_hints){.latency = 3e-6, .skips_route_latency = true}, 1, 3 + 100);
+    expect_microseconds(&(struct flow_hints){.efficiency = 0.5}, 1, 6 + 200);
+    expect_microseconds(&(struct flow_hints){.efficiency = 0.5, .rate_cap = 4e9}, 1, 6 + 250);
+    expect_microseconds((struct flow_hints[2]){0}, 2, 6 + 200);
+    expect_microseconds((struct flow_hints[2]){{.route = far_nics}}, 2, 8 + 100);
+}
+
+static void test_eager_copy(void)
+{
+    static const char *const tables[] = {"", "0:1:0", "0:1:2;50:3:4;500:5:6", "0:1:2;99:3:4", "0:1:2;100:3:4"};
+    const struct model model = {.eager_below = 100, .detached_below = 1000, .eager_copy_rate = 4};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        struct piecewise before;
+
+        g_assert_true(parse_costs(tables[i], &before, NULL));
+        struct piecewise after = before;
+        model_add_eager_copy(&model, &after);
+        for (int bytes = 0; bytes < 600; bytes++)
+            g_assert_cmpfloat(piecewise_at(&after, bytes), ==,
+                              piecewise_at(&before, bytes) + (bytes < 100 ? bytes / 4.0 : 0));
+    }
+}
+
+int main(int argc, char **argv)
+{
+    g_autofree char *path = g_build_filename(g_getenv("SRC"), "teshsuite/costs/node.xml", NULL);
+    g_autoptr(Settings) settings = settings_new();
+    g_autoptr(GError) error = NULL;
+
+    g_test_init(&argc, &argv, NULL);
+    g_autoptr(Platform) opened = platform = platform_open(path, 2, settings, &error);
+    g_assert_no_error(error);
+    g_assert_nonnull(opened);
+    g_test_add_func("/flows/classes", test_classes);
+    g_test_add_func("/flows/names", test_names_differ);
+    g_test_add_func("/flows/chosen-nics", test_chosen_nics);
+    g_test_add_func("/flows/hints", test_hints);
+    g_test_add_func("/flows/eager-copy", test_eager_copy);
+    return g_test_run();
+}
