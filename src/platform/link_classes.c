@@ -101,7 +101,7 @@ const struct link_traits *platform_link_traits(struct platform *platform)
     if (platform->link_traits)
         return platform->link_traits;
 
-    struct link_traits *traits = g_new(struct link_traits, (size_t)platform_link_count(platform));
+    struct link_traits *traits = g_new0(struct link_traits, (size_t)platform_link_count(platform));
     if (!platform->is_regular)
         describe_bridged(platform, traits);
     for (int link = 0; link < platform->fabric_links && platform->is_regular; link++)
