@@ -1,5 +1,5 @@
 # Each folder lists its own files in a local.mk. The build tree gets the layout of an installation (bin, lib/collsim,
-# include/collsim, share/collsim), so its programs work where they are.
+# include/collsim, share/collsim), so its programs work where they are, the unit tests included.
 ACLOCAL_AMFLAGS = -I autotools
 
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wdouble-promotion $(WERROR)
@@ -43,9 +43,10 @@ all-local: $(pkglib_LTLIBRARIES)
 	done
 	@for header in $(pkginclude_HEADERS); do ln -sf "$(abs_srcdir)/$$header" include/collsim/; done
 	@ln -sfn "$(abs_srcdir)/platforms" share/collsim/platforms
+	@$(MKDIR_P) teshsuite && ln -sf ../lib ../share teshsuite/
 
 clean-local:
-	rm -rf lib/collsim include/collsim share/collsim
+	rm -rf lib/collsim include/collsim share/collsim teshsuite/lib teshsuite/share
 
 # make lint [FILES="src/a.c ..."]
 .PHONY: lint

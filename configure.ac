@@ -13,9 +13,10 @@ AM_PROG_AR
 LT_INIT([disable-static])
 
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
-PKG_CHECK_MODULES([DEPENDENCIES], [glib-2.0 gmodule-no-export-2.0 libxml-2.0 hwloc jansson cminpack simgrid >= 3.32])
+PKG_CHECK_MODULES([DEPENDENCIES], [glib-2.0 gmodule-no-export-2.0 libxml-2.0 hwloc jansson cminpack])
+PKG_CHECK_MODULES([SIMGRID], [simgrid >= 3.32])
 dnl Other people's headers are not held to our warnings.
-DEPENDENCIES_CFLAGS=`echo " $DEPENDENCIES_CFLAGS" | sed 's/ -I/ -isystem /g'`
+DEPENDENCIES_CFLAGS=`echo " $DEPENDENCIES_CFLAGS $SIMGRID_CFLAGS" | sed 's/ -I/ -isystem /g'`
 
 AC_LANG_PUSH([C++])
 AC_CHECK_HEADER([boost/context/detail/fcontext.hpp], [], [AC_MSG_ERROR([Boost.Context is required])])

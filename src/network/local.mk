@@ -6,5 +6,4 @@ libsimulator_la_SOURCES += \
     src/network/network.c \
     src/network/network.h \
     src/network/sharing.c \
-    src/network/sharing.h \
-    src/network/simgrid_engine.cpp
+    src/network/sharing.h

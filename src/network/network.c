@@ -1,5 +1,7 @@
 #include "network/network.h"
 
+#include "platform/simgrid_module.h"
+
 #include <string.h>
 
 static const char *const ENGINE_NAMES[] = {[ENGINE_NATIVE] = "native", [ENGINE_SIMGRID] = "simgrid"};
@@ -32,7 +34,8 @@ struct network *network_new(enum engine_kind kind, struct platform *platform, GE
     if (kind == ENGINE_SIMGRID && !platform_load_in_simgrid(platform, error))
         return NULL;
     if (kind == ENGINE_SIMGRID)
-        return simgrid_engine_new(platform_bridge(platform), platform_model(platform)->is_flow_model);
+        return IN_SIMGRID_MODULE(simgrid_engine_new)(platform_bridge(platform),
+                                                     platform_model(platform)->is_flow_model);
     if (platform_needs_simgrid(platform)) {
         refuse(error, "the native engine cannot model %s; use --engine simgrid", platform_needs_simgrid(platform));
         return NULL;

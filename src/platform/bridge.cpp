@@ -8,7 +8,6 @@
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Host.hpp>
 #include <simgrid/s4u/Link.hpp>
-#include <simgrid/version.h>
 #include <string>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -60,11 +59,6 @@ static void catch_crashes()
     sigaltstack(&stack, nullptr);
     sigaction(SIGSEGV, &action, nullptr);
     sigaction(SIGFPE, &action, nullptr);
-}
-
-bool bridge_has_current_key_names(void)
-{
-    return SIMGRID_VERSION >= 33400;
 }
 
 void bridge_add_log_control(const char *control)

@@ -1,7 +1,7 @@
 libsimulator_la_SOURCES += \
-    src/platform/bridge.cpp \
     src/platform/bridge.h \
-    src/platform/bridge.hpp \
+    src/platform/simgrid_module.c \
+    src/platform/simgrid_module.h \
     src/platform/cluster_shape.c \
     src/platform/cluster_shape.h \
     src/platform/connectivity.c \
@@ -68,3 +68,8 @@ libsimulator_la_SOURCES += \
     src/platform/source.c \
     src/platform/source.h \
     src/platform/structure.c
+
+pkglib_LTLIBRARIES += collsim-simgrid.la
+collsim_simgrid_la_SOURCES = src/platform/bridge.cpp src/platform/bridge.hpp src/network/simgrid_engine.cpp
+collsim_simgrid_la_LDFLAGS = -module -avoid-version
+collsim_simgrid_la_LIBADD = libbase.la $(SIMGRID_LIBS)
