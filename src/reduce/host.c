@@ -3,6 +3,7 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
+#include <sys/platform/x86.h>
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-redundant-expression): T is a type, and only a NaN differs from itself */
@@ -64,7 +65,8 @@ reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type)
     reduce_kernel *const baseline = reduce_baseline_kernel(op, type);
 
 #if defined(__x86_64__)
-    if (baseline && AVX2[op][type] && __builtin_cpu_supports("avx2")) {
+    /* The compiler's own test would run CPUID as each rank starts, which is slow in a virtual machine. */
+    if (baseline && AVX2[op][type] && CPU_FEATURE_ACTIVE(AVX2)) {
         /* Every processor with AVX2 has F16C. */
         if (type == REDUCE_FLOAT16 && (op == REDUCE_SUM || op == REDUCE_PROD))
             return op == REDUCE_SUM ? f16c_SUM : f16c_PROD;

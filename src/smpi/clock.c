@@ -33,6 +33,7 @@ struct stretch {
 
 static struct {
     pthread_mutex_t lock;
+    bool locked;
     _Atomic double now;
     double dropped;
     double scale;
@@ -50,7 +51,24 @@ static _Thread_local struct {
     volatile bool stopped; /* set before the lock is taken, so that a signal handler stays away from it */
     bool uses_mpi;
     struct cpu_mark mark;
-} thread __attribute__((tls_model("initial-exec")));
+} thread;
+
+/* A rank wakes with cold caches, so each visit to the C library counts. */
+static void lock(void)
+{
+    if (__libc_single_threaded)
+        return;
+    pthread_mutex_lock(&state.lock);
+    state.locked = true;
+}
+
+static void unlock(void)
+{
+    if (!state.locked)
+        return;
+    state.locked = false;
+    pthread_mutex_unlock(&state.lock);
+}
 
 static clockid_t own_cpu_clock(void)
 {
@@ -151,7 +169,7 @@ static void stop_and_lock(const void *place)
     const int64_t wall_now = state.scale > 0 ? real_nanoseconds(CLOCK_MONOTONIC) : 0;
 
     thread.stopped = true;
-    pthread_mutex_lock(&state.lock);
+    lock();
     if (state.stoppers++ == 0 && state.scale > 0) {
         link_promise(INFINITY);
         count_burst(wall_now, place);
@@ -170,7 +188,7 @@ bool clock_stop_at(const void *place)
         return false;
     stop_and_lock(place);
     state.readings = 0;
-    pthread_mutex_unlock(&state.lock);
+    unlock();
     if (!thread.uses_mpi)
         adopt_thread();
     return true;
@@ -182,7 +200,7 @@ void clock_resume(void)
     __builtin_prefetch(state.last_place);
     if (state.scale > 0)
         thread.mark = (struct cpu_mark){own_cpu_clock(), real_nanoseconds(CLOCK_THREAD_CPUTIME_ID)};
-    pthread_mutex_lock(&state.lock);
+    lock();
     if (--state.stoppers == 0 && state.scale > 0) {
         /* A burst may yet be dropped, up to the most slack. */
         const double uncounted = (double)thread.mark.reading * 1e-9 + MOST_SLACK * state.threshold;
@@ -192,7 +210,7 @@ void clock_resume(void)
         state.resumer = thread.mark;
         state.wall_at_resume = real_nanoseconds(CLOCK_MONOTONIC);
     }
-    pthread_mutex_unlock(&state.lock);
+    unlock();
     thread.stopped = false;
 }
 
@@ -223,7 +241,7 @@ double clock_read(const void *place)
     const double now = state.now;
     if (state.stoppers == 1)
         clock_spend(reading_cost(++state.readings));
-    pthread_mutex_unlock(&state.lock);
+    unlock();
     clock_resume();
     return now;
 }

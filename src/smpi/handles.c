@@ -5,20 +5,6 @@
 
 #include <stdlib.h>
 
-enum {
-    INDEX_MASK = (1 << 26) - 1
-};
-
-int handle_index(int handle)
-{
-    return handle & INDEX_MASK;
-}
-
-int handle_at(const struct handles *handles, int index)
-{
-    return (int)(handles->kind | (unsigned)index);
-}
-
 int handle_new(struct handles *handles, void *object)
 {
     if (handles->unused_count == 0 && handles->count == handles->capacity) {
@@ -38,11 +24,4 @@ void handle_free(struct handles *handles, int handle)
 {
     handles->objects[handle_index(handle)] = NULL;
     handles->unused[handles->unused_count++] = handle_index(handle);
-}
-
-void *handle_find(const struct handles *handles, int handle)
-{
-    const int index = handle_index(handle);
-
-    return handle == handle_at(handles, index) && index < handles->count ? handles->objects[index] : NULL;
 }

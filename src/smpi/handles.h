@@ -2,6 +2,8 @@
 #ifndef COLLSIM_SMPI_HANDLES_H
 #define COLLSIM_SMPI_HANDLES_H
 
+#include <stddef.h>
+
 struct handles {
     unsigned kind; /* the top six bits, as in MPICH */
     int count;
@@ -14,11 +16,23 @@ struct handles {
 int handle_new(struct handles *handles, void *object);
 void handle_free(struct handles *handles, int handle);
 
-/* NULL if the handle is not a live one of this table. */
-void *handle_find(const struct handles *handles, int handle);
-
 /* Indices are small and dense. */
-int handle_index(int handle);
-int handle_at(const struct handles *handles, int index);
+static inline int handle_index(int handle)
+{
+    return handle & ((1 << 26) - 1);
+}
+
+static inline int handle_at(const struct handles *handles, int index)
+{
+    return (int)(handles->kind | (unsigned)index);
+}
+
+/* NULL if the handle is not a live one of this table. */
+static inline void *handle_find(const struct handles *handles, int handle)
+{
+    const int index = handle_index(handle);
+
+    return handle == handle_at(handles, index) && index < handles->count ? handles->objects[index] : NULL;
+}
 
 #endif

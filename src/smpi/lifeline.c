@@ -6,14 +6,26 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
+
+/* The path starts with smpirun's folder in /proc. */
+static bool is_child_of_smpirun(const char *path)
+{
+    return strtol(path + strcspn(path, "0123456789"), NULL, 10) == getppid();
+}
 
 __attribute__((constructor)) static void hold_lifeline(void)
 {
     const char *path = getenv(WIRE_LIFELINE_VARIABLE);
 
     if (!path)
+        return;
+    /* Each reader of the pipe costs the kernel a walk past all the others. The parent may end between the calls. */
+    if (is_child_of_smpirun(path) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && is_child_of_smpirun(path))
         return;
 
     const int pipe = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);

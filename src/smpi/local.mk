@@ -1,5 +1,5 @@
 # Private folders, so that neither shadows the system's MPI.
-pkglib_LTLIBRARIES += libmpich.la libmpi.la
+pkglib_LTLIBRARIES += libmpich.la libmpi.la libcollsim-fork.la
 pkginclude_HEADERS += src/smpi/include/mpi.h src/smpi/include/mpi_constants.h $(MPI_DECLARATIONS)
 MPI_DECLARATIONS = \
     src/smpi/include/mpi_collectives.h \
@@ -44,13 +44,16 @@ libmpich_la_SOURCES = \
     src/smpi/view.h
 nodist_libmpich_la_SOURCES = stubs.c
 # A call reads none of its variables after jumping back from an error, so none can be clobbered.
-libmpich_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wno-clobbered
+libmpich_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wno-clobbered -ftls-model=initial-exec -fno-plt
 libmpich_la_LDFLAGS = -version-number 12 -no-undefined
 libmpich_la_LIBADD = libreduce.la libwire.la
 
 libmpi_la_SOURCES = src/smpi/libmpi_alias.c
 libmpi_la_LDFLAGS = -version-number 12 -no-undefined
 libmpi_la_LIBADD = libmpich.la
+
+libcollsim_fork_la_SOURCES = src/smpi/fork_ranks.c
+libcollsim_fork_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,initfirst -Wl,-z,now
 
 EXTRA_DIST += src/smpi/abi_names.txt src/smpi/stubs.awk
 CLEANFILES += stubs.c

@@ -43,6 +43,7 @@ static void *map(const struct arena *arena, size_t bytes, uint64_t position)
 
 static bool map_control(struct arena *arena, int ranks)
 {
+    arena->ranks = ranks;
     arena->header = map(arena, control_bytes(ranks), 0);
     return arena->header != NULL;
 }
@@ -80,7 +81,7 @@ void arena_close(struct arena *arena)
         if (arena->segments[segment])
             munmap(arena->segments[segment], (size_t)1 << segment);
     if (arena->header)
-        munmap(arena->header, control_bytes(arena->header->ranks));
+        munmap(arena->header, control_bytes(arena->ranks));
     if (arena->file >= 0)
         close(arena->file);
     *arena = (struct arena){.file = -1};
@@ -88,7 +89,7 @@ void arena_close(struct arena *arena)
 
 static uint64_t file_position(const struct arena *arena, uint64_t offset)
 {
-    return control_bytes(arena->header->ranks) + offset;
+    return control_bytes(arena->ranks) + offset;
 }
 
 void *arena_at(struct arena *arena, struct wire_span span)
@@ -156,6 +157,8 @@ static uint64_t carve(struct arena *arena, int class)
     uint64_t offset = 0;
 
     do {
+        if (frontier >> FIRST_SEGMENT == 0 || frontier > HEAP_END)
+            return 0;
         offset = (frontier + alignment - 1) & ~(alignment - 1);
         while (floor_log2(offset) != floor_log2(offset + bytes - 1))
             offset = UINT64_C(2) << floor_log2(offset);

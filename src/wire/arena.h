@@ -17,6 +17,9 @@ struct arena_header {
     struct wire_abort abort;
     _Alignas(64) atomic_int running; /* ranks that the simulator waits for */
     atomic_uint doorbell;            /* what the simulator sleeps on */
+    atomic_uchar simulator_in_kernel;
+    atomic_int simulator_core;
+    atomic_int wanted_core; /* where the process whose turn it is last waited */
     _Alignas(64) _Atomic uint64_t bytes_in_use;
     _Atomic uint64_t frontier;
     _Atomic uint64_t free_blocks[ARENA_OFFSET_BITS]; /* a stack for each power of two */
@@ -26,6 +29,7 @@ struct arena_header {
 /* One process's view. */
 struct arena {
     int file;
+    int ranks;
     struct arena_header *header;
     char *segments[ARENA_OFFSET_BITS];
 };

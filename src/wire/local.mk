@@ -4,7 +4,8 @@ libsimulator_la_LIBADD += libwire.la
 libwire_la_SOURCES = \
     src/wire/arena.c \
     src/wire/arena.h \
+    src/wire/identity.h \
     src/wire/protocol.h \
     src/wire/turns.c \
     src/wire/turns.h
-libwire_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
+libwire_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -fno-plt

@@ -27,6 +27,7 @@ enum {
     WIRE_HOST_NAME_SIZE = 128,
     WIRE_REASON_SIZE = 1024,
     WIRE_WORLD_CONTEXT = 1,
+    WIRE_WATCHING = 0x3a7c41e5, /* no stray write is likely to leave this */
 };
 
 /* Flipped in a communicator's context for the library's own messages. */
@@ -172,8 +173,12 @@ enum wire_phase {
 
 /* One per rank. Whoever is awake owns it. */
 struct wire_slot {
-    _Alignas(64) atomic_uint turn; /* the simulator bumps it to wake the rank */
-    atomic_bool asleep;
+    _Alignas(64) atomic_uint turn; /* the simulator changes it to wake the rank */
+    atomic_uint group_bell;        /* of a group's first rank: what they all sleep on */
+    atomic_int core;               /* where it last waited awake */
+    unsigned seal;                 /* never changes */
+    atomic_uchar asleep;           /* flags that a stray write may hit are not bool, which only 0 and 1 are valid for */
+    atomic_uint watching;          /* WIRE_WATCHING while it would notice its turn without a system call */
     _Atomic enum wire_phase phase;
     /* For lookahead, read while the rank runs: it will not act before this time plus its scaled CPU time. Infinite when
      * that cannot be said. */
@@ -221,8 +226,8 @@ struct wire_settings {
 
 /* The first rank to end the run says why. */
 struct wire_abort {
-    atomic_flag claimed;
-    atomic_bool written;
+    atomic_uchar claimed;
+    atomic_uchar written;
     int rank;
     int status;
     char reason[WIRE_REASON_SIZE];

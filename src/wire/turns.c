@@ -1,6 +1,7 @@
 #include "wire/turns.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <linux/futex.h>
 #include <sched.h>
 #include <sys/syscall.h>
@@ -8,29 +9,30 @@
 
 enum {
     AWAKE_MICROSECONDS = 200,
+    MICROSECONDS_PER_YIELD = 8,
     MOST_SKIPPED_WAITS = 4096,
 };
 
-static void futex(atomic_uint *word, int operation, unsigned value, const struct timespec *patience)
+static void futex(atomic_uint *word, int operation, unsigned value, const struct timespec *patience, uint32_t bits)
 {
     const int saved = errno;
 
-    syscall(SYS_futex, word, operation, value, patience, NULL, 0);
+    syscall(SYS_futex, word, operation, value, patience, NULL, bits);
     errno = saved;
 }
 
-/* Straight from the kernel, because a rank's C library tells simulated time. */
+/* Inside MPI, a rank's clocks are the real ones too. */
 static int64_t real_microseconds(void)
 {
     struct timespec now = {0};
 
-    syscall(SYS_clock_gettime, CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
 /* Waking an idle core can take tens of microseconds, above all in a virtual machine, so a quick answer is better
  * awaited awake. With many ranks or a busy machine that only loses time, so each miss makes the tries rarer. */
-static bool changes_soon(const atomic_uint *word, unsigned seen)
+static bool changes_soon(const struct arena_header *header, const atomic_uint *word, unsigned seen, atomic_int *core)
 {
     static unsigned backoff;
     static unsigned waits_to_skip;
@@ -40,13 +42,20 @@ static bool changes_soon(const atomic_uint *word, unsigned seen)
         return false;
     }
 
-    const int64_t deadline = real_microseconds() + AWAKE_MICROSECONDS;
-    bool in_time = true;
-    while (in_time && *word == seen) {
-        sched_yield();
-        in_time = real_microseconds() < deadline;
+    const int64_t start = real_microseconds();
+    int64_t now = start;
+    for (int64_t last_yield = start; *word == seen && now < start + AWAKE_MICROSECONDS; now = real_microseconds()) {
+        const int here = sched_getcpu();
+
+        if (*core != here)
+            *core = here;
+        /* A needless switch costs as much as the answer takes. */
+        if ((header->wanted_core == here || now >= last_yield + MICROSECONDS_PER_YIELD) && *word == seen) {
+            sched_yield();
+            last_yield = real_microseconds();
+        }
     }
-    if (in_time) {
+    if (now < start + AWAKE_MICROSECONDS) {
         backoff -= backoff > 0;
     } else {
         backoff = backoff < MOST_SKIPPED_WAITS ? 4 * backoff + 16 : backoff;
@@ -55,42 +64,63 @@ static bool changes_soon(const atomic_uint *word, unsigned seen)
     return *word != seen;
 }
 
-static void wait_for_change(atomic_uint *word, unsigned seen, const struct timespec *patience)
+static atomic_uint *bell_of_group(struct arena_header *header, int group)
 {
-    if (!changes_soon(word, seen))
-        futex(word, FUTEX_WAIT, seen, patience);
+    return &header->slots[(size_t)group * TURN_GROUP_SIZE].group_bell;
 }
 
-static void bump_and_wake(atomic_uint *word)
+static uint32_t bit_of(int rank)
 {
-    atomic_fetch_add(word, 1);
-    futex(word, FUTEX_WAKE, 1, NULL);
+    return UINT32_C(1) << rank % TURN_GROUP_SIZE;
 }
 
 void turn_yield(struct arena_header *header, int rank)
 {
-    atomic_uint *turn = &header->slots[rank].turn;
-    const unsigned seen = *turn;
+    struct wire_slot *slot = &header->slots[rank];
+    atomic_uint *bell = bell_of_group(header, rank / TURN_GROUP_SIZE);
+    const unsigned seen = slot->turn;
 
-    header->slots[rank].asleep = true;
+    slot->asleep = true;
     if (atomic_fetch_sub(&header->running, 1) == 1)
         doorbell_ring(header);
-    while (*turn == seen)
-        wait_for_change(turn, seen, NULL);
+    if (changes_soon(header, &slot->turn, seen, &slot->core))
+        return;
+    slot->watching = false;
+    for (unsigned rung = *bell; slot->turn == seen; rung = *bell)
+        futex(bell, FUTEX_WAIT_BITSET, rung, NULL, bit_of(rank));
+    slot->watching = WIRE_WATCHING;
 }
 
-void turn_give(struct arena_header *header, int rank)
+uint32_t turn_give(struct arena_header *header, int rank, unsigned turn)
 {
-    header->slots[rank].asleep = false;
-    bump_and_wake(&header->slots[rank].turn);
+    struct wire_slot *slot = &header->slots[rank];
+
+    slot->asleep = false;
+    header->wanted_core = slot->core;
+    slot->turn = turn;
+    return slot->watching == WIRE_WATCHING ? 0 : bit_of(rank);
 }
 
-void doorbell_wait(struct arena_header *header, unsigned seen, const struct timespec *patience)
+void turn_rouse(struct arena_header *header, int group, uint32_t ranks)
 {
-    wait_for_change(&header->doorbell, seen, patience);
+    atomic_fetch_add(bell_of_group(header, group), 1);
+    futex(bell_of_group(header, group), FUTEX_WAKE_BITSET, INT_MAX, NULL, ranks);
+}
+
+bool doorbell_wait(struct arena_header *header, unsigned seen, const struct timespec *patience)
+{
+    if (changes_soon(header, &header->doorbell, seen, &header->simulator_core))
+        return true;
+    header->simulator_in_kernel = true;
+    futex(&header->doorbell, FUTEX_WAIT, seen, patience, 0);
+    header->simulator_in_kernel = false;
+    return header->doorbell != seen;
 }
 
 void doorbell_ring(struct arena_header *header)
 {
-    bump_and_wake(&header->doorbell);
+    header->wanted_core = header->simulator_core;
+    atomic_fetch_add(&header->doorbell, 1);
+    if (header->simulator_in_kernel)
+        futex(&header->doorbell, FUTEX_WAKE, 1, NULL, 0);
 }

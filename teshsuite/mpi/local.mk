@@ -3,4 +3,5 @@ SCRIPT_TESTS += \
     teshsuite/mpi/failures.sh \
     teshsuite/mpi/foreign.sh \
     teshsuite/mpi/repeatable.sh \
+    teshsuite/mpi/scribble.sh \
     teshsuite/mpi/semantics.sh

@@ -109,15 +109,3 @@ GStrv cuda_hide_real_devices(GStrv environment)
 }
 
 /* MPICH's names, then Open MPI's and MVAPICH's. */
-GStrv cuda_set_local_rank(GStrv environment, const struct wire_host *host)
-{
-    static const char *const names[][2] = {{"MPI_LOCALRANKID", "MPI_LOCALNRANKS"},
-                                           {"OMPI_COMM_WORLD_LOCAL_RANK", "OMPI_COMM_WORLD_LOCAL_SIZE"},
-                                           {"MV2_COMM_WORLD_LOCAL_RANK", "MV2_COMM_WORLD_LOCAL_SIZE"}};
-    g_autofree char *rank = g_strdup_printf("%d", host->local_rank);
-    g_autofree char *size = g_strdup_printf("%d", host->local_size);
-
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        environment = g_environ_setenv(g_environ_setenv(environment, names[i][0], rank, TRUE), names[i][1], size, TRUE);
-    return environment;
-}

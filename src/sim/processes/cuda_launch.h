@@ -8,10 +8,7 @@
 /* The stand-ins to preload, relative to our libraries and ending with NULL. NULL for a program that cannot use them. */
 const char *const *cuda_stand_ins(const char *program, const struct wire_gpu_settings *settings, GError **error);
 
-/* These two take the environment, and return the new one. */
+/* Takes the environment, and returns the new one. */
 GStrv cuda_hide_real_devices(GStrv environment);
-
-/* The variables by which programs choose their GPU before MPI_Init. */
-GStrv cuda_set_local_rank(GStrv environment, const struct wire_host *host);
 
 #endif

@@ -4,12 +4,15 @@
 #include "sim/processes/cuda_launch.h"
 #include "sim/processes/executable.h"
 #include "trace/record.h"
-#include "wire/protocol.h"
+#include "wire/identity.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 struct launch {
@@ -26,6 +29,7 @@ struct launch {
 static const char *const LIBRARIES[] = {"libmpich.so.12", "libmpi.so.12"};
 
 static const char TRACING_LAYER[] = "libcollsim-trace.so";
+static const char FORKING_LAYER[] = "libcollsim-fork.so";
 
 static struct launch_options configured = {.wrapped_rank = LAUNCH_EVERY_RANK, .records = -1};
 
@@ -132,18 +136,31 @@ void launch_free(struct launch *launch)
     g_free(launch);
 }
 
-pid_t launch_rank(struct launch *launch, int rank, GError **error)
+static struct identity identity_of(const struct launch *launch, int rank)
 {
-    g_autofree char *number = g_strdup_printf("%d", rank);
+    const struct wire_host *host = arena_at(launch->arena, launch->arena->header->slots[rank].host);
+    const int values[] = {
+        [IDENTITY_RANK] = rank, [IDENTITY_LOCAL_RANK] = host->local_rank, [IDENTITY_LOCAL_SIZE] = host->local_size};
+    struct identity identity = {0};
+
+    for (int field = 0; field < IDENTITY_FIELDS; field++)
+        g_snprintf(identity.values[field], sizeof identity.values[field], "%d", values[field]);
+    return identity;
+}
+
+/* Without an identity, the process is to fork the ranks. */
+static pid_t spawn(struct launch *launch, int rank, const struct identity *identity, GError **error)
+{
     const bool wrapped =
         launch->wrapper && (configured.wrapped_rank == rank || configured.wrapped_rank == LAUNCH_EVERY_RANK);
     const char *program = wrapped ? launch->wrapper : launch->program;
     const bool has_input = rank == MAX(configured.wrapped_rank, 0);
-    pid_t pid = -1;
+    pid_t pid = 0;
 
-    launch->environment = g_environ_setenv(launch->environment, WIRE_RANK_VARIABLE, number, TRUE);
-    launch->environment =
-        cuda_set_local_rank(launch->environment, arena_at(launch->arena, launch->arena->header->slots[rank].host));
+    for (size_t i = 0; i < G_N_ELEMENTS(IDENTITY_VARIABLES); i++)
+        launch->environment =
+            g_environ_setenv(launch->environment, IDENTITY_VARIABLES[i].name,
+                             identity ? identity->values[IDENTITY_VARIABLES[i].field] : IDENTITY_PLACEHOLDER, TRUE);
 
     const int problem = posix_spawn(&pid, program, has_input ? NULL : &launch->without_input, NULL,
                                     wrapped ? launch->wrapped_command : launch->command, launch->environment);
@@ -151,5 +168,77 @@ pid_t launch_rank(struct launch *launch, int rank, GError **error)
         return pid;
     fail(error, rank ? STATUS_FAILURE : STATUS_BAD_INPUT, "cannot start rank %d of %s: %s", rank, program,
          g_strerror(problem));
-    return -1;
+    return 0;
+}
+
+static bool collect_forked(const struct launch *launch, const struct identity *roster, pid_t *pids, GError **error)
+{
+    for (int rank = 0; rank < launch->arena->ranks; rank++) {
+        if (roster[rank].pid <= 0)
+            return fail(error, STATUS_FAILURE, "cannot start rank %d of %s: %s", rank, launch->program,
+                        roster[rank].pid < 0 ? g_strerror(-roster[rank].pid) : "the process that forks it has ended");
+        pids[rank] = roster[rank].pid;
+    }
+    return true;
+}
+
+static bool fork_from_one(struct launch *launch, const struct identity *roster, int roster_file, pid_t *pids, int gate,
+                          GError **error)
+{
+    g_autofree char *descriptors = g_strdup_printf("%d,%d", roster_file, gate);
+
+    launch->environment = g_environ_setenv(launch->environment, WIRE_FORK_VARIABLE, descriptors, TRUE);
+
+    const pid_t forker = preload(launch, FORKING_LAYER, error) ? spawn(launch, 0, NULL, error) : 0;
+    if (!forker)
+        return false;
+    waitid(P_PID, (id_t)forker, &(siginfo_t){0}, WEXITED | WNOWAIT);
+    /* It never got as far, say for want of a library. Its end is then judged as rank 0's would have been. */
+    if (roster[0].pid == 0) {
+        pids[0] = forker;
+        return true;
+    }
+    waitpid(forker, NULL, 0);
+    return collect_forked(launch, roster, pids, error);
+}
+
+static bool fork_all(struct launch *launch, pid_t *pids, GError **error)
+{
+    const size_t bytes = (size_t)launch->arena->ranks * sizeof(struct identity);
+    const int file = memfd_create("roster", 0);
+    struct identity *roster = ftruncate(file, (off_t)bytes) == 0
+                                  ? mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0)
+                                  : MAP_FAILED;
+    int gate[2];
+
+    if (roster == MAP_FAILED || pipe(gate) != 0 || fcntl(gate[1], F_SETFD, FD_CLOEXEC) != 0 ||
+        prctl(PR_SET_CHILD_SUBREAPER, 1) != 0)
+        return fail(error, STATUS_FAILURE, "cannot prepare to fork the ranks: %s", g_strerror(errno));
+    for (int rank = 0; rank < launch->arena->ranks; rank++)
+        roster[rank] = identity_of(launch, rank);
+
+    const bool started = fork_from_one(launch, roster, file, pids, gate[0], error);
+    for (int rank = 0; !started && rank < launch->arena->ranks && pids[rank] > 0; rank++)
+        kill(pids[rank], SIGKILL);
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    close(gate[1]);
+    close(gate[0]);
+    munmap(roster, bytes);
+    close(file);
+    return started;
+}
+
+bool launch_ranks(struct launch *launch, pid_t *pids, GError **error)
+{
+    /* A wrapper or an interpreter might not load the library that forks, and pass its orders on to another program. */
+    if (!launch->wrapper && executable_kind_of(launch->program) == DYNAMIC_EXECUTABLE)
+        return fork_all(launch, pids, error);
+
+    /* Ranks that run could damage the arena. */
+    g_autofree struct identity *roster = g_new(struct identity, (size_t)launch->arena->ranks);
+    for (int rank = 0; rank < launch->arena->ranks; rank++)
+        roster[rank] = identity_of(launch, rank);
+    for (int rank = 0; rank < launch->arena->ranks && !*error; rank++)
+        pids[rank] = spawn(launch, rank, &roster[rank], error);
+    return !*error;
 }

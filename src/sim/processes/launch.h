@@ -27,7 +27,8 @@ void launch_free(struct launch *launch);
 typedef struct launch Launch;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Launch, launch_free)
 
-/* Returns -1 on failure. Only one rank gets standard input: usually rank 0. */
-pid_t launch_rank(struct launch *launch, int rank, GError **error);
+/* Starts all ranks as children of this process, and fills in the ids of those that started, even on failure.
+ * Only one rank gets standard input: usually rank 0. */
+bool launch_ranks(struct launch *launch, pid_t *pids, GError **error);
 
 #endif

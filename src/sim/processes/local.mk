@@ -1,4 +1,6 @@
 libsimulator_la_SOURCES += \
+    src/sim/processes/damage.c \
+    src/sim/processes/damage.h \
     src/sim/processes/executable.c \
     src/sim/processes/executable.h \
     src/sim/processes/launch.c \

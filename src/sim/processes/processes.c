@@ -1,5 +1,6 @@
 #include "sim/processes/processes.h"
 
+#include "sim/processes/damage.h"
 #include "sim/processes/launch.h"
 #include "wire/turns.h"
 
@@ -15,7 +16,15 @@ struct processes {
     GHashTable *living; /* process id to rank */
     int lifeline[2];    /* a pipe that only we write; when it closes, the kernel kills every rank */
     bool released;
+    int ranks;
+    unsigned turns;      /* given so far */
+    uint32_t *to_rouse;  /* the ranks of each group */
+    GArray *groups;      /* those with any */
+    gint64 silent_since; /* 0 if the doorbell rang during the last wait */
+    struct damage_watch watch;
 };
+
+static const struct timespec AUDIT_PERIOD = {.tv_nsec = 250000000};
 
 /* A signal handler has no other way to find them. */
 static struct arena_header *watched;
@@ -64,7 +73,10 @@ static bool has_aborted(const struct processes *processes, GError **error)
 
     if (!abort->written)
         return false;
-    fail(error, abort->status, "rank %d: %.*s", abort->rank, WIRE_REASON_SIZE, abort->reason);
+    if (abort->claimed != true || abort->written != true || abort->rank < 0 || abort->rank >= processes->ranks)
+        damage_report(error);
+    else
+        fail(error, abort->status, "rank %d: %.*s", abort->rank, WIRE_REASON_SIZE, abort->reason);
     return true;
 }
 
@@ -75,19 +87,18 @@ bool processes_check(struct processes *processes, GError **error)
     if (child_ended)
         reap(processes, &ending);
     /* A rank that aborts also exits, and its own words say more. */
-    if (!has_aborted(processes, error) && ending && !*error)
+    if (damage_check(&processes->watch, error) && !has_aborted(processes, error) && ending && !*error)
         *error = g_steal_pointer(&ending);
     return !*error;
 }
 
-static bool spawn_all(struct processes *processes, struct launch *launch, GError **error)
+static bool start_all(struct processes *processes, struct launch *launch, GError **error)
 {
-    for (int rank = 0; rank < processes->header->ranks && processes_check(processes, error); rank++) {
-        const pid_t pid = launch_rank(launch, rank, error);
+    g_autofree pid_t *pids = g_new0(pid_t, (size_t)processes->ranks);
 
-        if (pid > 0)
-            g_hash_table_insert(processes->living, GINT_TO_POINTER(pid), GINT_TO_POINTER(rank));
-    }
+    launch_ranks(launch, pids, error);
+    for (int rank = 0; rank < processes->ranks && pids[rank] > 0; rank++)
+        g_hash_table_insert(processes->living, GINT_TO_POINTER(pids[rank]), GINT_TO_POINTER(rank));
     return !*error;
 }
 
@@ -101,32 +112,79 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
     }
 
     struct processes *processes = g_new(struct processes, 1);
-    *processes = (struct processes){arena->header, g_hash_table_new(NULL, NULL), {lifeline[0], lifeline[1]}, false};
+    *processes = (struct processes){
+        .header = arena->header,
+        .living = g_hash_table_new(NULL, NULL),
+        .lifeline = {lifeline[0], lifeline[1]},
+        .ranks = arena->ranks,
+        .to_rouse = g_new0(uint32_t, (size_t)arena->ranks / TURN_GROUP_SIZE + 1),
+        .groups = g_array_new(FALSE, FALSE, sizeof(int)),
+    };
+    damage_watch_begin(&processes->watch, arena);
     watched = arena->header;
     watched->running = watched->ranks;
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP}, NULL);
 
     g_autoptr(Launch) launch = launch_new(command, arena, lifeline[0], error);
-    if (launch && spawn_all(processes, launch, error))
+    if (launch && start_all(processes, launch, error))
         return processes;
     processes_end(processes);
     return NULL;
 }
 
+static void give_turn(struct processes *processes, int rank)
+{
+    const int group = rank / TURN_GROUP_SIZE;
+    const uint32_t bit = turn_give(processes->header, rank, ++processes->turns);
+
+    if (bit && !processes->to_rouse[group])
+        g_array_append_val(processes->groups, group);
+    processes->to_rouse[group] |= bit;
+}
+
+static void rouse(struct processes *processes)
+{
+    for (guint i = 0; i < processes->groups->len; i++) {
+        const int group = g_array_index(processes->groups, int, i);
+
+        turn_rouse(processes->header, group, processes->to_rouse[group]);
+        processes->to_rouse[group] = 0;
+    }
+    processes->groups->len = 0;
+}
+
 void processes_wake(struct processes *processes, int rank)
 {
     processes->header->running++;
-    turn_give(processes->header, rank);
+    give_turn(processes, rank);
+}
+
+/* Ranks may compute for hours, so silence alone means nothing. */
+static void await_doorbell(struct processes *processes, unsigned seen, const struct timespec *patience, GError **error)
+{
+    if (doorbell_wait(processes->header, seen, patience)) {
+        processes->silent_since = 0;
+        processes->watch.stalls = 0;
+        return;
+    }
+
+    const gint64 now = g_get_monotonic_time();
+    if (!processes->silent_since)
+        processes->silent_since = now;
+    if (now - processes->silent_since < AUDIT_PERIOD.tv_nsec / 1000)
+        return;
+    processes->silent_since = now;
+    damage_audit(&processes->watch, error);
 }
 
 bool processes_wait_until_blocked(struct processes *processes, GError **error)
 {
-    for (;;) {
+    for (rouse(processes);;) {
         const unsigned seen = processes->header->doorbell;
 
         if (!processes_check(processes, error) || processes->header->running == 0)
             return !*error;
-        doorbell_wait(processes->header, seen, NULL);
+        await_doorbell(processes, seen, &AUDIT_PERIOD, error);
     }
 }
 
@@ -136,24 +194,28 @@ bool processes_wait_briefly(struct processes *processes, GError **error)
     static const struct timespec patience = {.tv_nsec = 4000000};
     const unsigned seen = processes->header->doorbell;
 
+    rouse(processes);
     if (processes_check(processes, error) && processes->header->running > 0)
-        doorbell_wait(processes->header, seen, &patience);
+        await_doorbell(processes, seen, &patience, error);
     return processes_check(processes, error);
 }
 
 bool processes_release(struct processes *processes, GError **error)
 {
+    if (!damage_audit(&processes->watch, error))
+        return false;
     processes->released = true;
-    for (int rank = 0; rank < processes->header->ranks; rank++)
-        turn_give(processes->header, rank);
+    for (int rank = 0; rank < processes->ranks; rank++)
+        give_turn(processes, rank);
+    rouse(processes);
     /* One rank's failure no longer stops the others, which may still be writing results. */
     for (;;) {
         const unsigned seen = processes->header->doorbell;
 
         processes_check(processes, error);
-        if (g_hash_table_size(processes->living) == 0)
-            return !*error;
-        doorbell_wait(processes->header, seen, NULL);
+        if (g_hash_table_size(processes->living) == 0 || processes->header->running != 0)
+            return processes->header->running == 0 ? !*error : damage_report(error);
+        doorbell_wait(processes->header, seen, &AUDIT_PERIOD);
     }
 }
 
@@ -175,5 +237,8 @@ void processes_end(struct processes *processes)
     close(processes->lifeline[0]);
     g_hash_table_foreach(processes->living, wait_for_process, NULL);
     g_hash_table_unref(processes->living);
+    damage_watch_end();
+    g_array_unref(processes->groups);
+    g_free(processes->to_rouse);
     g_free(processes);
 }

@@ -8,6 +8,7 @@
 /* Starts one per slot of the arena. All count as running. */
 struct processes *processes_start(struct arena *arena, char **command, GError **error);
 
+/* The rank may not stir before the next wait. */
 void processes_wake(struct processes *processes, int rank);
 
 /* Each of these fails if a rank has aborted, or has ended without MPI_Finalize. */

@@ -85,6 +85,7 @@ static void wake_runnable(struct job *job)
 static bool collect_batches(struct job *job)
 {
     const guint before = job->running->len;
+    const bool all_blocked = job->arena.header->running == 0;
     guint kept = 0;
 
     for (guint i = 0; i < before; i++) {
@@ -98,7 +99,9 @@ static bool collect_batches(struct job *job)
     g_ptr_array_set_size(job->running, (int)kept);
     if (kept == 0)
         job->sim->horizon = INFINITY;
-    return kept < before;
+    else if (all_blocked)
+        rank_corrupt(job->running->pdata[0]);
+    return kept < before || job->sim->failure;
 }
 
 /* Simulated time never passes a moment at which a running rank could act. */

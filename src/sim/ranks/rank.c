@@ -117,7 +117,10 @@ static void command_block(struct rank *rank, const struct wire_command *command)
         else
             rank->needed = 0;
     }
-    if (rank->needed <= 0)
+    /* The rank has lost a completion, and would ask for it for ever. */
+    if (rank->needed <= 0 && command->needed > 0 && rank->completions->len == 0)
+        rank_corrupt(rank);
+    else if (rank->needed <= 0)
         unblock(rank);
 }
 

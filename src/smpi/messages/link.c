@@ -40,7 +40,7 @@ void link_abort(int status, const char *format, ...)
     fflush(NULL);
     if (!slot) {
         fprintf(stderr, "collsim: error: %s\n", reason);
-    } else if (!atomic_flag_test_and_set(&arena.header->abort.claimed)) {
+    } else if (!atomic_exchange(&arena.header->abort.claimed, true)) {
         arena.header->abort.rank = world_rank;
         arena.header->abort.status = status;
         memcpy(arena.header->abort.reason, reason, sizeof reason);
@@ -67,7 +67,7 @@ void link_open(void)
         link_abort(STATUS_BAD_INPUT, "cannot reach smpirun through %s: %s", path,
                    errno == EPROTO ? "it is of another release" : strerror(errno));
     world_rank = (int)strtol(rank, NULL, 10);
-    if (world_rank < 0 || world_rank >= arena.header->ranks)
+    if (world_rank < 0 || world_rank >= arena.ranks)
         link_abort(STATUS_BAD_INPUT, WIRE_RANK_VARIABLE " is not a rank of this run");
     slot = &arena.header->slots[world_rank];
     host = link_bytes(slot->host);
@@ -108,7 +108,7 @@ int link_world_rank(void)
 
 int link_world_size(void)
 {
-    return arena.header->ranks;
+    return arena.ranks;
 }
 
 const struct wire_settings *link_settings(void)
@@ -181,7 +181,11 @@ static void sleep_and_serve_orders(void)
 
 static void hand_over(void)
 {
-    strncpy(slot->blocked_in, call_current()->name, sizeof slot->blocked_in - 1);
+    static const char *last_name;
+
+    if (last_name != call_current()->name)
+        strncpy(slot->blocked_in, call_current()->name, sizeof slot->blocked_in - 1);
+    last_name = call_current()->name;
     for (sleep_and_serve_orders(); slot->has_work; sleep_and_serve_orders()) {
         if (slot->work.request != WIRE_NO_REQUEST)
             request_serve(&slot->work);

@@ -8,6 +8,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    MOST_SPARES = 32
+};
+
+static struct request *spares[MOST_SPARES];
+static int spare_count;
 static struct handles requests = {.kind = 0xac000000};
 /* Composites with a callback to come: those that wait for parts, and those whose parts are complete. */
 static struct list waiting_stages = {&waiting_stages, &waiting_stages};
@@ -17,7 +23,7 @@ static char failure[128];
 
 struct request *request_new(const struct comm *comm)
 {
-    struct request *request = reallocate(NULL, 1, sizeof *request);
+    struct request *request = spare_count > 0 ? spares[--spare_count] : reallocate(NULL, 1, sizeof *request);
 
     link_block_if_long();
     *request = (struct request){
@@ -35,7 +41,10 @@ void request_free(struct request *request)
     if (request->release)
         request->release(request->state);
     handle_free(&requests, request->handle);
-    free(request);
+    if (spare_count < MOST_SPARES)
+        spares[spare_count++] = request;
+    else
+        free(request);
 }
 
 void request_abandon(struct request *request)

@@ -10,7 +10,7 @@ enum {
 };
 
 /* What each clock read, or would have read, at simulated time 0. */
-static _Thread_local int64_t origins[CLOCK_COUNT] __attribute__((tls_model("initial-exec")));
+static _Thread_local int64_t origins[CLOCK_COUNT];
 
 /* Coarse clocks become their exact twins. -1 for one that stays real. */
 static clockid_t followed_clock(clockid_t clock)
