@@ -43,7 +43,6 @@ libsimulator_la_SOURCES += \
     src/platform/inside.h \
     src/platform/link.h \
     src/platform/link_classes.c \
-    src/platform/link_names.cpp \
     src/platform/link_names.h \
     src/platform/markup.c \
     src/platform/markup.h \
@@ -70,6 +69,7 @@ libsimulator_la_SOURCES += \
     src/platform/structure.c
 
 pkglib_LTLIBRARIES += collsim-simgrid.la
-collsim_simgrid_la_SOURCES = src/platform/bridge.cpp src/platform/bridge.hpp src/network/simgrid_engine.cpp
+collsim_simgrid_la_SOURCES = src/platform/bridge.cpp src/platform/bridge.hpp src/platform/link_names.cpp \
+    src/network/simgrid_engine.cpp
 collsim_simgrid_la_LDFLAGS = -module -avoid-version
 collsim_simgrid_la_LIBADD = libbase.la $(SIMGRID_LIBS)

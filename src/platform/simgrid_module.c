@@ -2,6 +2,7 @@
 
 #include "base/paths.h"
 #include "platform/bridge.h"
+#include "platform/link_names.h"
 
 #include <gmodule.h>
 #include <simgrid/engine.h>
@@ -74,6 +75,11 @@ const struct link *bridge_links(const struct bridge *bridge)
 double bridge_link_latency(const struct bridge *bridge, int link)
 {
     return IN_SIMGRID_MODULE(bridge_link_latency)(bridge, link);
+}
+
+const char **bridge_link_names(const struct bridge *bridge)
+{
+    return IN_SIMGRID_MODULE(bridge_link_names)(bridge);
 }
 
 bool bridge_route(struct bridge *bridge, int source, int destination, struct route *route, GError **error)
