@@ -41,7 +41,7 @@ void grid_free(struct grid *grid)
     g_free(grid);
 }
 
-static void print_text(const struct grid *grid)
+static void append_text(GString *out, const struct grid *grid)
 {
     g_autofree int *widths = g_new0(int, grid->width);
 
@@ -52,34 +52,34 @@ static void print_text(const struct grid *grid)
         const bool last = column + 1 == grid->width;
         const int left_aligned = last ? 0 : -widths[column];
 
-        printf("%*s%s", grid->columns[column].is_number ? widths[column] : left_aligned,
-               (const char *)grid->cells->pdata[i], last ? "\n" : "  ");
+        g_string_append_printf(out, "%*s%s", grid->columns[column].is_number ? widths[column] : left_aligned,
+                               (const char *)grid->cells->pdata[i], last ? "\n" : "  ");
     }
 }
 
 /* A spreadsheet would run text that starts like a formula, unless an apostrophe comes first. */
-static void print_csv_text(const char *text)
+static void append_csv_text(GString *out, const char *text)
 {
     g_autoptr(GString) field = g_string_new(text);
 
     if (*text && strchr("=+-@\t\r", *text))
         g_string_prepend_c(field, '\'');
     g_string_replace(field, "\"", "\"\"", 0);
-    printf(strpbrk(text, ",\"\r\n") ? "\"%s\"" : "%s", field->str);
+    g_string_append_printf(out, strpbrk(text, ",\"\r\n") ? "\"%s\"" : "%s", field->str);
 }
 
-static void print_csv(const struct grid *grid)
+static void append_csv(GString *out, const struct grid *grid)
 {
     for (guint i = 0; i < grid->cells->len; i++) {
         if (grid->columns[i % grid->width].is_number)
-            fputs(grid->cells->pdata[i], stdout);
+            g_string_append(out, grid->cells->pdata[i]);
         else
-            print_csv_text(grid->cells->pdata[i]);
-        putchar((i + 1) % grid->width ? ',' : '\n');
+            append_csv_text(out, grid->cells->pdata[i]);
+        g_string_append_c(out, (i + 1) % grid->width ? ',' : '\n');
     }
 }
 
-static void print_json(const struct grid *grid)
+static void append_json(GString *out, const struct grid *grid)
 {
     json_auto_t *rows = json_array();
 
@@ -89,19 +89,32 @@ static void print_json(const struct grid *grid)
 
         if (i % grid->width == 0)
             json_array_append_new(rows, json_object());
-        json_object_set_new(json_array_get(rows, json_array_size(rows) - 1), column->name,
-                            column->is_number ? json_loads(cell, JSON_DECODE_ANY, NULL) : json_string(cell));
+
+        g_autofree char *valid = g_utf8_make_valid(cell, -1);
+        json_t *value = column->is_number ? json_loads(cell, JSON_DECODE_ANY, NULL) : json_string(valid);
+        json_object_set_new(json_array_get(rows, json_array_size(rows) - 1), column->name, value ? value : json_null());
     }
-    json_dumpf(rows, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
-    putchar('\n');
+
+    g_autofree char *text = json_dumps(rows, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    g_string_append_printf(out, "%s\n", text);
+}
+
+char *grid_text(const struct grid *grid, enum grid_format format)
+{
+    GString *out = g_string_new(NULL);
+
+    if (format == GRID_TEXT)
+        append_text(out, grid);
+    else if (format == GRID_CSV)
+        append_csv(out, grid);
+    else
+        append_json(out, grid);
+    return g_string_free(out, FALSE);
 }
 
 void grid_print(const struct grid *grid, enum grid_format format)
 {
-    if (format == GRID_TEXT)
-        print_text(grid);
-    else if (format == GRID_CSV)
-        print_csv(grid);
-    else
-        print_json(grid);
+    g_autofree char *text = grid_text(grid, format);
+
+    fputs(text, stdout);
 }

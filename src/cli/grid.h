@@ -22,6 +22,9 @@ struct grid *grid_new(const struct column *columns);
 /* Cells fill rows from left to right. */
 void grid_add(struct grid *grid, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool grid_is_empty(const struct grid *grid);
+
+/* An empty number is null in JSON. The caller frees the text. */
+char *grid_text(const struct grid *grid, enum grid_format format);
 void grid_print(const struct grid *grid, enum grid_format format);
 
 void grid_free(struct grid *grid);
