@@ -33,21 +33,6 @@ static enum link_class regular_class(const struct regular *regular, int link)
     return link < at_hosts ? LINK_NIC : LINK_UPLINK;
 }
 
-/* A host's own links are those by which it reaches its neighbour in number, and is reached from there. */
-static void classify_by_routes(struct bridge *bridge, struct link_traits *traits)
-{
-    const int hosts = bridge_host_count(bridge);
-    struct route route;
-
-    for (int host = 0; host < hosts; host++)
-        if (bridge_route(bridge, host, host, &route, NULL) && route.length == 1)
-            traits[route.links[0]].link_class = LINK_MEMORY;
-    for (int host = 0; host < hosts && hosts > 1; host++) {
-        if (bridge_route(bridge, host, (host + 1) % hosts, &route, NULL) && route.length > 0)
-            traits[route.links[0]].link_class = traits[route.links[route.length - 1]].link_class = LINK_NIC;
-    }
-}
-
 /* The classes that <link> elements state, by the names that SimGrid gives to their directions. */
 static GHashTable *stated_classes(const struct document *document)
 {
@@ -70,19 +55,42 @@ static const char *bridged_name(struct platform *platform, int link)
     return platform->link_names[link];
 }
 
+/* The link at one end of a route is the host's own, and so is the next if that one is only its limiter. */
+static void mark_end(struct platform *platform, struct link_traits *traits, const struct route *route, int hop,
+                     int step)
+{
+    traits[route->links[hop]].link_class = LINK_NIC;
+    if (route->length > 1 && strstr(bridged_name(platform, route->links[hop]), "limiter"))
+        traits[route->links[hop + step]].link_class = LINK_NIC;
+}
+
+static void classify_by_routes(struct platform *platform, struct link_traits *traits)
+{
+    const int hosts = bridge_host_count(platform->bridge);
+    struct route route;
+
+    for (int host = 0; host < hosts; host++)
+        if (bridge_route(platform->bridge, host, host, &route, NULL) && route.length == 1)
+            traits[route.links[0]].link_class = LINK_MEMORY;
+    for (int host = 0; host < hosts && hosts > 1; host++)
+        if (bridge_route(platform->bridge, host, (host + 1) % hosts, &route, NULL) && route.length > 0) {
+            mark_end(platform, traits, &route, 0, 1);
+            mark_end(platform, traits, &route, route.length - 1, -1);
+        }
+}
+
 static void describe_bridged(struct platform *platform, struct link_traits *traits)
 {
     g_autoptr(GHashTable) stated = stated_classes(platform->document);
 
     for (int link = 0; link < platform->fabric_links; link++) {
-        /* SimGrid names the links of a torus so. */
-        const bool joins_hosts = strstr(bridged_name(platform, link), "_link_from_") &&
-                                 !strstr(bridged_name(platform, link), "_link_from_router");
+        /* SimGrid names so the links of a torus, and those of a dragonfly's hosts. */
+        const bool at_host = strstr(bridged_name(platform, link), "_link_from_");
 
-        traits[link] = (struct link_traits){(float)bridge_link_latency(platform->bridge, link),
-                                            joins_hosts ? LINK_NIC : LINK_UPLINK};
+        traits[link] =
+            (struct link_traits){(float)bridge_link_latency(platform->bridge, link), at_host ? LINK_NIC : LINK_UPLINK};
     }
-    classify_by_routes(platform->bridge, traits);
+    classify_by_routes(platform, traits);
     for (int link = 0; link < platform->fabric_links; link++) {
         const char *name = g_hash_table_lookup(stated, bridged_name(platform, link));
 
