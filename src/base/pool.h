@@ -7,17 +7,24 @@
 struct pool {
     size_t object_size;
     void *first_free;
+    char *unused; /* the rest of the last slab, which is not touched before it is needed */
+    size_t unused_count;
+    size_t slab_count; /* of the last slab's objects */
     GSList *slabs;
 };
 
-void pool_grow(struct pool *pool);
+/* As g_malloc_n, in huge pages if it is long: first touch and random access are then several times cheaper. */
+void *allocate_large(size_t count, size_t item_size);
+
+void *pool_take_new(struct pool *pool);
 void pool_clear(struct pool *pool);
 
 /* The object's contents are undefined. */
 static inline void *pool_take(struct pool *pool)
 {
     if (!pool->first_free)
-        pool_grow(pool);
+        return pool_take_new(pool);
+
     void **object = pool->first_free;
     pool->first_free = *object;
     return object;

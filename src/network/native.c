@@ -173,7 +173,7 @@ static void change_speed(struct claim *claim, void *data)
 static double next_event_time(struct native *native)
 {
     while (native->events.count > 0) {
-        struct flow *flow = CONTAINER_OF(native->events.entries[0].node, struct flow, node);
+        struct flow *flow = CONTAINER_OF(native->events.first->node, struct flow, node);
 
         if (flow->finish <= heap_first_time(&native->events))
             break;

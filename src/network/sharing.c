@@ -1,5 +1,7 @@
 #include "network/sharing.h"
 
+#include "base/pool.h"
+
 #include <math.h>
 
 enum {
@@ -53,7 +55,7 @@ struct sharing *sharing_new(const struct link *links, int link_count, double tol
 {
     struct sharing *sharing = g_new0(struct sharing, 1);
 
-    sharing->links = g_new(struct shared_link, (size_t)link_count);
+    sharing->links = allocate_large((size_t)link_count, sizeof *sharing->links);
     sharing->link_count = link_count;
     sharing->tolerance = fmax(tolerance, EXACT);
     sharing->queue.links = g_new(int, (size_t)link_count);

@@ -14,7 +14,8 @@ enum {
     FIRST_SEGMENT = 20,
     SMALLEST_CLASS = 6,
     RETURNED_CLASS = 27, /* from this size on, a free block gives its pages back */
-    PAGE_CLASS = 16,     /* covers every page size in use */
+    LEAST_PREFAULTED = 32 << 10,
+    PAGE_CLASS = 16, /* covers every page size in use */
 };
 
 static const uint64_t HEAP_END = UINT64_C(1) << ARENA_OFFSET_BITS;
@@ -106,6 +107,19 @@ void *arena_at(struct arena *arena, struct wire_span span)
     if (!arena->segments[segment])
         arena->segments[segment] = map(arena, start, file_position(arena, start));
     return arena->segments[segment] ? arena->segments[segment] + (span.offset - start) : NULL;
+}
+
+void arena_prefault(void *bytes, struct wire_span span)
+{
+    const int saved = errno;
+
+    if (span.bytes >= LEAST_PREFAULTED) {
+        const size_t into_page = (uintptr_t)bytes % (uintptr_t)getpagesize();
+
+        /* Pages of shared memory that are mapped for reading can be written too. */
+        madvise((char *)bytes - into_page, into_page + span.bytes, MADV_POPULATE_READ);
+    }
+    errno = saved;
 }
 
 static int class_of(uint64_t bytes)

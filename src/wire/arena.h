@@ -51,4 +51,7 @@ void arena_release(struct arena *arena, struct wire_span span);
 /* NULL if the span is not within the heap or cannot be mapped. An empty span gives a pointer to nothing. */
 void *arena_at(struct arena *arena, struct wire_span span);
 
+/* Maps the pages of a long span, at `bytes`, in one go: far cheaper than a fault for each. */
+void arena_prefault(void *bytes, struct wire_span span);
+
 #endif

@@ -72,8 +72,12 @@ static struct call_buffer buffer_of(struct rank *rank, struct wire_span data, st
 {
     if ((starts.bytes && starts.bytes != ((size_t)size + 1) * sizeof(size_t)) || !rank_has_memory(rank, memory))
         rank_corrupt(rank);
-    return (struct call_buffer){span_is_hollow(data) ? NULL : rank_bytes(rank, data), data.bytes / element_size,
-                                starts.bytes ? rank_bytes(rank, starts) : NULL, memory};
+
+    char *bytes = span_is_hollow(data) ? NULL : rank_bytes(rank, data);
+    if (bytes)
+        arena_prefault(bytes, data);
+    return (struct call_buffer){bytes, data.bytes / element_size, starts.bytes ? rank_bytes(rank, starts) : NULL,
+                                memory};
 }
 
 static bool is_valid(const struct wire_collective *wire, int size)

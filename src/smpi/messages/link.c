@@ -134,6 +134,7 @@ void *link_allocate(size_t bytes, struct wire_span *span)
 {
     if (!arena_allocate(&arena, bytes, span))
         link_abort(EXIT_FAILURE, ARENA_FULL_FORMAT, bytes, (size_t)arena.header->budget);
+    arena_prefault(link_bytes(*span), *span);
     return link_bytes(*span);
 }
 
