@@ -31,6 +31,8 @@ struct coll_backend {
     int (*wait_any)(struct member *member, struct transfer **transfers, int count);
     void (*wait_all)(struct member *member);
     void (*copy)(struct member *member, struct buffer target, struct buffer source);
+    void (*copy_piece)(struct member *member, struct buffer target, struct buffer source);
+    void (*charge_copy)(struct member *member, struct buffer target);
     void (*reduce)(struct member *member, struct buffer target, struct buffer left, struct buffer right);
     struct buffer (*scratch)(struct member *member, size_t count);
     void *(*memory)(struct member *member, size_t count, size_t item_size);

@@ -110,6 +110,16 @@ void coll_copy(struct coll *coll, struct buffer target, struct buffer source)
     coll->backend->copy(coll->member, target, source);
 }
 
+void coll_copy_piece(struct coll *coll, struct buffer target, struct buffer source)
+{
+    coll->backend->copy_piece(coll->member, target, source);
+}
+
+void coll_charge_copy(struct coll *coll, struct buffer target)
+{
+    coll->backend->charge_copy(coll->member, target);
+}
+
 /* A call has one operation, and the backend knows it. */
 void coll_reduce(struct coll *coll, const struct operation *op G_GNUC_UNUSED, struct buffer target, struct buffer left,
                  struct buffer right)

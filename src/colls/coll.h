@@ -33,7 +33,7 @@ int coll_rank(const struct coll *coll);
 int coll_size(const struct coll *coll);
 size_t coll_bytes(const struct coll *coll, struct buffer buffer);
 
-/* False when no bytes lie behind the buffers. Copies take no simulated time, so a long loop of them may be skipped. */
+/* False when no bytes lie behind the buffers. A long loop of coll_copy_piece may then be skipped. */
 bool coll_has_payload(const struct coll *coll);
 
 /* The rank `distance` places further round the ring of all ranks; the distance may be negative. */
@@ -59,6 +59,11 @@ void coll_exchange(struct coll *coll, struct buffer out, int to, struct buffer i
 void coll_move(struct coll *coll, struct buffer target, int to, struct buffer source, int from);
 
 void coll_copy(struct coll *coll, struct buffer target, struct buffer source);
+
+/* For a copy in many pieces. They take no time, so that they can be left out without payload, and coll_charge_copy
+ * takes the time of all that they write. */
+void coll_copy_piece(struct coll *coll, struct buffer target, struct buffer source);
+void coll_charge_copy(struct coll *coll, struct buffer target);
 
 /* target = left op right, where `left` stands for the lower ranks. The target may be either operand. */
 void coll_reduce(struct coll *coll, const struct operation *op, struct buffer target, struct buffer left,

@@ -151,7 +151,8 @@ static void reorder(struct coll *coll, struct buffer target, struct buffer sourc
     const struct blocks from = blocks_even(source, coll->size);
 
     for (int i = 0; coll->has_payload && i < coll->size; i++)
-        coll_copy(coll, block(&to, i), block(&from, source_of[i]));
+        coll_copy_piece(coll, block(&to, i), block(&from, source_of[i]));
+    coll_charge_copy(coll, target);
 }
 
 void coll_sort_by_node(struct coll *coll, struct buffer sorted, struct buffer by_rank)

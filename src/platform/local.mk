@@ -4,6 +4,8 @@ libsimulator_la_SOURCES += \
     src/platform/simgrid_module.h \
     src/platform/cluster_shape.c \
     src/platform/cluster_shape.h \
+    src/platform/coll_costs.c \
+    src/platform/coll_costs.h \
     src/platform/connectivity.c \
     src/platform/connectivity.h \
     src/platform/document.c \

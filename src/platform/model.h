@@ -3,6 +3,7 @@
 #define COLLSIM_PLATFORM_MODEL_H
 
 #include "base/settings.h"
+#include "platform/coll_costs.h"
 #include "platform/link.h"
 
 enum {
@@ -48,6 +49,7 @@ struct model {
     size_t eager_below;
     double eager_copy_rate; /* 0 for no copy */
     struct overheads overheads;
+    struct coll_costs collectives;
     struct costs costs;
 };
 

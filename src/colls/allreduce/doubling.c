@@ -76,7 +76,7 @@ static struct blocks padded(struct coll *coll, struct buffer input, size_t lengt
 
     coll_copy(coll, buffer_slice(whole, 0, input.count), input);
     for (size_t i = input.count; coll_has_payload(coll) && i < whole.count; i++)
-        coll_copy(coll, buffer_slice(whole, i, 1), buffer_slice(input, 0, 1));
+        coll_copy_piece(coll, buffer_slice(whole, i, 1), buffer_slice(input, 0, 1));
     return blocks_even(whole, coll_size(coll));
 }
 

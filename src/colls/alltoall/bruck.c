@@ -35,9 +35,13 @@ static void move_blocks(struct coll *coll, const struct blocks *blocks, struct h
                 block_range(blocks, (int)first, smaller_of((int)hop.weight, blocks->count - (int)first));
             const struct buffer place = buffer_slice(packed, filled, run.count);
 
-            coll_copy(coll, direction == PACK ? place : run, direction == PACK ? run : place);
+            coll_copy_piece(coll, direction == PACK ? place : run, direction == PACK ? run : place);
             filled += run.count;
         }
+    filled = 0;
+    for (hop.digit = 1; hop.digit < hop.radix && hop.digit * hop.weight < blocks->count; hop.digit++)
+        filled += hop_length(blocks, hop);
+    coll_charge_copy(coll, buffer_slice(packed, 0, filled));
 }
 
 /* Bruck et al., 1997: a block travels its distance digit by digit, together with all others that take the same hop.
@@ -49,7 +53,8 @@ void alltoall_bruck(struct coll *coll, const struct coll_args *args)
     const struct buffer out = coll_scratch(coll, args->input.count);
 
     for (int distance = 0; coll_has_payload(coll) && distance < size; distance++)
-        coll_copy(coll, block(&by_distance, distance), block(&args->input_blocks, coll_shifted(coll, distance)));
+        coll_copy_piece(coll, block(&by_distance, distance), block(&args->input_blocks, coll_shifted(coll, distance)));
+    coll_charge_copy(coll, by_distance.whole);
     for (struct hop hop = {1, 1, coll_parameters(coll)->radix}; hop.weight < size; hop.weight *= hop.radix) {
         size_t start = 0;
 
@@ -66,5 +71,7 @@ void alltoall_bruck(struct coll *coll, const struct coll_args *args)
         move_blocks(coll, &by_distance, hop, args->result, UNPACK);
     }
     for (int distance = 0; coll_has_payload(coll) && distance < size; distance++)
-        coll_copy(coll, block(&args->result_blocks, coll_shifted(coll, -distance)), block(&by_distance, distance));
+        coll_copy_piece(coll, block(&args->result_blocks, coll_shifted(coll, -distance)),
+                        block(&by_distance, distance));
+    coll_charge_copy(coll, args->result);
 }

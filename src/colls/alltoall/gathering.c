@@ -17,8 +17,9 @@ static void pick_out(struct coll *coll, struct buffer target, const struct block
     const struct blocks picked = blocks_even(target, inputs->count);
 
     for (int i = 0; coll_has_payload(coll) && i < inputs->count; i++)
-        coll_copy(coll, block(&picked, i),
-                  buffer_slice(block(inputs, i), (size_t)destination * picked.length, picked.length));
+        coll_copy_piece(coll, block(&picked, i),
+                        buffer_slice(block(inputs, i), (size_t)destination * picked.length, picked.length));
+    coll_charge_copy(coll, target);
 }
 
 void alltoall_by_allgather(struct coll *coll, const struct coll_args *args)

@@ -86,6 +86,7 @@ static void run_algorithm(void *data)
         instance->is_idle = ran.is_idle;
         instance->resolved = true;
     }
+    member_spend(member, member->sim->model->collectives.per_call, TIME_OVERHEAD);
     if (instance->is_idle)
         return;
     member_stage_in(member);

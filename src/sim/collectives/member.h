@@ -101,6 +101,7 @@ struct member {
     bool runs_ahead; /* its last send neither waited nor was waited for */
     bool waiting;    /* for a transfer that is marked as awaited */
     bool waits_for_all;
+    bool in_kernel;        /* of NCCL, whose messages include the time of its copies and reductions */
     struct list transfers; /* posted and not yet waited for */
     struct storage input;
     struct storage result;
@@ -148,6 +149,8 @@ G_NORETURN void member_fault(struct member *member, const char *format, ...) G_G
 char *member_bytes(struct member *member, struct buffer buffer, bool writing);
 
 void member_copy(struct member *member, struct buffer target, struct buffer source);
+void member_copy_piece(struct member *member, struct buffer target, struct buffer source);
+void member_charge_copy(struct member *member, struct buffer target);
 void member_reduce(struct member *member, struct buffer target, struct buffer left, struct buffer right);
 struct buffer member_scratch(struct member *member, size_t count);
 void *member_memory(struct member *member, size_t count, size_t item_size);
@@ -165,6 +168,10 @@ bool member_reduces_on_gpu(struct member *member, int memory);
 bool member_reduce_on_gpu(struct member *member, const struct gpu_reduction *work);
 
 void member_sleep(struct member *member, double seconds);
+
+/* Time for the rank's own work, which is longer on a slow rank. */
+void member_spend(struct member *member, double seconds, enum time_use use);
+
 void member_repeat(struct coll *coll, int steps, coll_step *step, void *data);
 
 int member_node(struct member *member, int rank);

@@ -23,7 +23,30 @@ static void check_equal_lengths(struct member *member, struct buffer a, struct b
         member_fault(member, "a buffer of %zu elements meets one of %zu", a.count, b.count);
 }
 
-void member_copy(struct member *member, struct buffer target, struct buffer source)
+/* A copy reads one buffer where a reduction reads two, and both write one. */
+static const double GPU_COPY_WORK = 2.0 / 3;
+
+static void charge(struct member *member, struct buffer target, double host_per_byte, double gpu_work,
+                   enum time_use use)
+{
+    const struct coll_costs *costs = &member->sim->model->collectives;
+    const double bytes = (double)(target.count * member->coll.element_size);
+
+    if (target.count == 0 || member->in_kernel)
+        return;
+    if (target.storage->memory == HOST_MEMORY)
+        member_spend(member, bytes * host_per_byte, use);
+    else
+        member_spend(member, costs->gpu_launch + bytes * gpu_work * costs->gpu_reduce_per_byte, use);
+}
+
+void member_charge_copy(struct member *member, struct buffer target)
+{
+    member_bytes(member, target, true);
+    charge(member, target, member->sim->model->collectives.copy_per_byte, GPU_COPY_WORK, TIME_OVERHEAD);
+}
+
+void member_copy_piece(struct member *member, struct buffer target, struct buffer source)
 {
     check_equal_lengths(member, target, source);
 
@@ -31,7 +54,16 @@ void member_copy(struct member *member, struct buffer target, struct buffer sour
     const char *from = member_bytes(member, source, false);
     if (to && from)
         memmove(to, from, target.count * member->coll.element_size);
-    if (target.count > 0)
+}
+
+void member_copy(struct member *member, struct buffer target, struct buffer source)
+{
+    member_copy_piece(member, target, source);
+    if (target.count == 0 || (target.storage == source.storage && target.offset == source.offset))
+        return;
+    if (source.storage->memory == target.storage->memory)
+        member_charge_copy(member, target);
+    else
         member_move(member, source.storage->memory, target.storage->memory, target.count);
 }
 
@@ -45,6 +77,7 @@ void member_reduce(struct member *member, struct buffer target, struct buffer le
     char *to = member_bytes(member, target, true);
     const char *lefts = member_bytes(member, left, false);
     const char *rights = member_bytes(member, right, false);
+    charge(member, target, member->sim->model->collectives.reduce_per_byte, 1, TIME_REDUCTION);
     if (!to)
         return;
     if (member_reduces_on_gpu(member, target.storage->memory)) {

@@ -11,9 +11,18 @@ void member_sleep(struct member *member, double seconds)
     }
 }
 
+void member_spend(struct member *member, double seconds, enum time_use use)
+{
+    if (seconds > 0) {
+        sim_wait(member->sim, &member->resume, seconds * sim_slowdown(member->sim, member->world_rank),
+                 member->world_rank, use);
+        coroutine_suspend(member->coroutine);
+    }
+}
+
 static void spend(struct member *member, const struct piecewise *cost, size_t bytes)
 {
-    member_sleep(member, piecewise_at(cost, (double)bytes));
+    member_spend(member, piecewise_at(cost, (double)bytes), TIME_OVERHEAD);
 }
 
 static void complete(struct transfer *transfer)
@@ -187,6 +196,8 @@ const struct coll_backend SIM_BACKEND = {
     .wait_any = wait_any,
     .wait_all = wait_all,
     .copy = member_copy,
+    .copy_piece = member_copy_piece,
+    .charge_copy = member_charge_copy,
     .reduce = member_reduce,
     .scratch = member_scratch,
     .memory = member_memory,

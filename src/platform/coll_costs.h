@@ -1,0 +1,62 @@
+/* What a collective costs beyond its messages, and what NCCL's kernels cost. doc/nccl.md has the formulas. */
+#ifndef COLLSIM_PLATFORM_COLL_COSTS_H
+#define COLLSIM_PLATFORM_COLL_COSTS_H
+
+#include "base/settings.h"
+
+/* LL, LL128 and Simple, in the order of enum nccl_protocol. */
+enum {
+    NCCL_PROTOCOLS = 3
+};
+
+enum nvls_use {
+    NVLS_AUTO,
+    NVLS_ALWAYS,
+    NVLS_NEVER,
+};
+
+struct nccl_protocol_costs {
+    double setup;
+    double hop;
+    double network_hop;
+    double speed;
+};
+
+/* Each field is the setting of its name. Times are in seconds, and speeds are factors. */
+struct nccl_costs {
+    struct nccl_protocol_costs by_protocol[NCCL_PROTOCOLS];
+    double launch;
+    double call_interval;
+    double link_efficiency;
+    double copy_speed;
+    double tree_speed;
+    double nvls_setup;
+    double nvls_efficiency;
+    double network_efficiency;
+    double network_gap;
+    double ll_network_rate;
+    double p2p_setup;
+    double p2p_gap;
+    double p2p_efficiency;
+    unsigned protocols; /* a bit for each that the user allows; 0 leaves it to the platform */
+    enum nvls_use nvls;
+    int rings; /* 0 leaves it to the platform */
+};
+
+/* Zero costs nothing. */
+struct coll_costs {
+    double per_call;
+    double reduce_per_byte;
+    double copy_per_byte;
+    double gpu_launch;
+    double gpu_reduce_per_byte;
+    struct nccl_costs nccl;
+};
+
+enum {
+    NCCL_MAX_RINGS = 32
+};
+
+bool coll_costs_from_settings(struct coll_costs *costs, const struct settings *settings, GError **error);
+
+#endif
