@@ -1,0 +1,213 @@
+#include "study/calibrate/search.h"
+#include "study/calibrate/thinning.h"
+
+#include <math.h>
+
+static const double MESSAGES = 1e5; /* for simulating the samples once */
+static const double USUAL_SPREAD = 2;
+static const double SETTLED = 0.01; /* a round that gains less of the loss ends a stage */
+
+enum {
+    ROUGH_ROUNDS = 3,
+    FINE_ROUNDS = 6,
+    LAST_ROUNDS = 2,
+};
+
+static bool bears_on(const GPtrArray *samples, const struct fittable *fittable)
+{
+    for (guint i = 0; i < samples->len; i++)
+        if (series_has(((const struct sample *)samples->pdata[i])->series, fittable->acts_on | fittable->needs))
+            return true;
+    return false;
+}
+
+static void finding_clear(void *finding)
+{
+    g_free(((struct finding *)finding)->choice);
+}
+
+static GArray *list_findings(const struct fit_request *request, const GPtrArray *samples)
+{
+    GArray *findings = g_array_new(FALSE, FALSE, sizeof(struct finding));
+
+    g_array_set_clear_func(findings, finding_clear);
+    for (const struct fittable *fittable = FITTABLES; fittable->key; fittable++)
+        if (bears_on(samples, fittable) && !fittable_is_set(fittable, request->given)) {
+            const double value = fittable->among ? 0 : fittable_value(fittable, request->settings);
+
+            g_array_append_vals(findings, &(struct finding){fittable, .before = value, .after = value}, 1);
+        }
+    return findings;
+}
+
+static void set_variable(struct search *search, guint column)
+{
+    const struct finding *finding = search->numbers->pdata[column];
+    const struct fittable *fittable = finding->fittable;
+    struct variable *variable = &search->problem.variables[column];
+
+    if (finding->before == 0) {
+        g_assert(fittable->start > 0);
+        variable->floor = (fittable->is_rate ? 1 / fittable->start : fittable->start) / 4;
+    }
+
+    const double one_end = search_level(search, column, fittable->least);
+    const double other_end = search_level(search, column, fittable->most);
+    variable->prior = search_level(search, column, finding->before);
+    variable->lowest = fmin(variable->prior, fmin(one_end, other_end));
+    variable->highest = fmax(variable->prior, fmax(one_end, other_end));
+    variable->spread = log(fittable->spread > 1 ? fittable->spread : USUAL_SPREAD) * (finding->before == 0 ? 2 : 1);
+}
+
+static void search_init(struct search *search, const struct fit_request *request, const struct fit_result *result)
+{
+    const guint rows = result->samples->len;
+    struct sample *const *samples = (struct sample **)result->samples->pdata;
+
+    *search = (struct search){request, result->samples, g_ptr_array_new(), .choices = g_ptr_array_new()};
+    for (guint i = 0; i < result->findings->len; i++) {
+        struct finding *finding = &g_array_index(result->findings, struct finding, i);
+
+        g_ptr_array_add(finding->fittable->among ? search->choices : search->numbers, finding);
+    }
+
+    const guint columns = search->numbers->len;
+    search->problem = (struct problem){rows,
+                                       columns,
+                                       g_new(double, rows),
+                                       g_new(double, rows),
+                                       g_new0(struct variable, columns + 1),
+                                       .slopes = g_new0(double, rows *columns + 1)};
+    search->last_steps = g_new0(double, columns + 1);
+    search->best = estimate_new(&search->problem, NULL);
+    for (guint row = 0; row < rows; row++) {
+        guint taken = 0;
+
+        for (guint other = 0; other < rows; other++)
+            taken += samples[other]->series == samples[row]->series;
+        search->problem.measured[row] = samples[row]->time;
+        search->problem.weights[row] = (double)samples[row]->series->samples->len / taken;
+        search->best->times[row] = fmax(result->before[row].time, 1e-12);
+    }
+    for (guint column = 0; column < columns; column++) {
+        set_variable(search, column);
+        search->best->levels[column] = search->problem.variables[column].prior;
+    }
+}
+
+static void search_clear(struct search *search)
+{
+    g_ptr_array_unref(search->numbers);
+    g_ptr_array_unref(search->choices);
+    g_free(search->problem.measured);
+    g_free(search->problem.weights);
+    g_free(search->problem.variables);
+    g_free(search->problem.slopes);
+    g_free(search->last_steps);
+    estimate_free(search->best);
+}
+
+/* Starts from usual values for the costs that the platform lacks, unless it does better without them. */
+static bool choose_start(struct search *search, GError **error)
+{
+    struct problem *problem = &search->problem;
+    g_autoptr(Estimate) usual = estimate_new(problem, search->best);
+
+    for (guint column = 0; column < problem->columns; column++) {
+        const struct finding *finding = search->numbers->pdata[column];
+
+        if (finding->before == 0)
+            usual->levels[column] = search_level(search, column, finding->fittable->start);
+    }
+    if (!search_simulate(search, usual, error))
+        return false;
+    problem->noise = problem_noise(problem, search->best);
+    if (problem_loss(problem, usual) < problem_loss(problem, search->best)) {
+        estimate_free(search->best);
+        search->best = g_steal_pointer(&usual);
+    }
+    search_reach_out(search, 2);
+    return true;
+}
+
+/* Slopes cost a simulation for each variable and a step only one, so they serve for two steps. */
+static bool run_rounds(struct search *search, int rounds, GError **error)
+{
+    for (int round = 0; round < rounds; round++) {
+        double first = 0;
+        double second = 0;
+
+        if (!search_find_slopes(search, error) || !search_step(search, &first, error) ||
+            (first > SETTLED && !search_step(search, &second, error)))
+            return false;
+        if (first + second < SETTLED && round > 0)
+            break;
+    }
+    return true;
+}
+
+static bool run_stages(struct search *search, GError **error)
+{
+    bool changed = false;
+
+    if (!choose_start(search, error) || !run_rounds(search, ROUGH_ROUNDS, error) ||
+        !search_try_choices(search, &changed, error) || !run_rounds(search, FINE_ROUNDS, error))
+        return false;
+    if (changed && !search_try_choices(search, &changed, error))
+        return false;
+    if (changed && !run_rounds(search, LAST_ROUNDS, error))
+        return false;
+    return search_hold_undetermined(search, error) && run_rounds(search, LAST_ROUNDS, error);
+}
+
+static void conclude(const struct search *search, struct fit_result *result)
+{
+    for (guint column = 0; column < search->problem.columns; column++) {
+        const struct variable *variable = &search->problem.variables[column];
+        const double level = search->best->levels[column];
+        struct finding *finding = search->numbers->pdata[column];
+
+        finding->kept = variable->held || (finding->before == 0 && level < variable->prior + 1e-6);
+        if (finding->kept)
+            continue;
+        finding->after = search_value(search, column, level);
+        finding->uncertainty =
+            problem_uncertainty(&search->problem, search->best, column) / (1 - variable->floor / exp(level));
+    }
+    for (guint i = 0; i < search->choices->len; i++) {
+        struct finding *finding = search->choices->pdata[i];
+
+        finding->kept = !finding->choice;
+    }
+    result->changes = search_changes(search, search->best->levels);
+}
+
+bool fit_platform(const struct fit_request *request, struct fit_result *result, GError **error)
+{
+    struct search search;
+
+    result->samples = thin_samples(request->testbed, request->measurements, MESSAGES * request->effort, error);
+    if (!result->samples)
+        return false;
+    result->findings = list_findings(request, result->samples);
+    result->before = g_new0(struct prediction, result->samples->len);
+    result->after = g_new0(struct prediction, result->samples->len);
+    if (!predict(request->testbed, &(struct trial){NULL, result->samples, result->before}, 1, error))
+        return false;
+    search_init(&search, request, result);
+
+    const bool found = run_stages(&search, error);
+    if (found)
+        conclude(&search, result);
+    search_clear(&search);
+    return found && predict(request->testbed, &(struct trial){result->changes, result->samples, result->after}, 1, error);
+}
+
+void fit_result_clear(struct fit_result *result)
+{
+    g_clear_pointer(&result->findings, g_array_unref);
+    g_clear_pointer(&result->changes, g_ptr_array_unref);
+    g_clear_pointer(&result->samples, g_ptr_array_unref);
+    g_free(result->before);
+    g_free(result->after);
+}

@@ -1,0 +1,131 @@
+#include "study/calibrate/predict.h"
+
+#include "base/workers.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Some samples of one trial that share a number of nodes and of ranks, and so a platform. */
+struct task {
+    const struct trial *trial;
+    GArray *indices;
+};
+
+struct batch {
+    struct testbed *testbed;
+    GArray *tasks;
+};
+
+static void task_clear(void *task)
+{
+    g_array_unref(((struct task *)task)->indices);
+}
+
+static const struct sample *task_sample(const struct task *task, guint index)
+{
+    return task->trial->samples->pdata[g_array_index(task->indices, guint, index)];
+}
+
+static void add_tasks(GArray *tasks, const struct trial *trial, guint parts)
+{
+    const guint first = tasks->len;
+
+    for (guint i = 0; i < trial->samples->len; i++) {
+        const struct series *series = ((const struct sample *)trial->samples->pdata[i])->series;
+        guint at = first;
+
+        for (; at < tasks->len; at++) {
+            const struct task *task = &g_array_index(tasks, struct task, at);
+            const struct series *other = task_sample(task, 0)->series;
+
+            if (other->nodes == series->nodes && other->per_node == series->per_node &&
+                g_array_index(task->indices, guint, 0) % parts == i % parts)
+                break;
+        }
+        if (at == tasks->len)
+            g_array_append_vals(tasks, &(struct task){trial, g_array_new(FALSE, FALSE, sizeof(guint))}, 1);
+        g_array_append_val(g_array_index(tasks, struct task, at).indices, i);
+    }
+}
+
+static char *run_task(void *data, size_t index, GError **error)
+{
+    const struct batch *batch = data;
+    const struct testbed *testbed = batch->testbed;
+    const struct task *task = &g_array_index(batch->tasks, struct task, index);
+    const struct series *run = task_sample(task, 0)->series;
+    const struct sim_setup *setup = testbed->open(testbed->data, run->nodes, run->per_node, task->trial->changes, error);
+    g_autofree struct prediction *predictions = g_new0(struct prediction, task->indices->len);
+
+    if (!setup)
+        return NULL;
+    for (guint i = 0; i < task->indices->len; i++) {
+        const struct sample *sample = task_sample(task, i);
+
+        if (!imitate(setup, testbed->keep_selector, sample, &predictions[i], error)) {
+            g_prefix_error(error, "%s: %s of %zu bytes: ", sample->series->file,
+                           experiment_name(&sample->series->experiment), sample->bytes);
+            return NULL;
+        }
+    }
+    return g_base64_encode((const guchar *)predictions, task->indices->len * sizeof *predictions);
+}
+
+static bool keep_task(void *data, size_t index, const struct outcome *outcome, GError **error)
+{
+    const struct batch *batch = data;
+    const struct task *task = &g_array_index(batch->tasks, struct task, index);
+    size_t length = 0;
+
+    if (outcome->log && !batch->testbed->has_spoken && (index == 0 || outcome->failure))
+        fputs(outcome->log, stderr);
+    if (outcome->failure)
+        return fail(error, outcome->failure->code, "%s", outcome->failure->message);
+
+    g_autofree struct prediction *predictions = (void *)g_base64_decode(outcome->text, &length);
+    for (guint i = 0; i < length / sizeof *predictions; i++)
+        task->trial->predictions[g_array_index(task->indices, guint, i)] = predictions[i];
+    return true;
+}
+
+bool predict(struct testbed *testbed, const struct trial *trials, size_t count, GError **error)
+{
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct task));
+    struct batch batch = {testbed, tasks};
+
+    g_array_set_clear_func(tasks, task_clear);
+    for (size_t i = 0; i < count; i++)
+        add_tasks(tasks, &trials[i], (guint)((g_get_num_processors() + count - 1) / count));
+
+    const bool done =
+        workers_run(&(struct work){.tasks = tasks->len, .run = run_task, .done = keep_task, .data = &batch}, error);
+    testbed->has_spoken = true;
+    return done;
+}
+
+double relative_error(const struct sample *sample, const struct prediction *prediction)
+{
+    return prediction->time / sample->time - 1;
+}
+
+static int compare_magnitudes(const void *a, const void *b)
+{
+    const double left = fabs(*(const double *)a);
+    const double right = fabs(*(const double *)b);
+
+    return (left > right) - (left < right);
+}
+
+struct errors errors_of(const GArray *relative)
+{
+    const guint count = relative->len;
+    g_autofree double *sorted = g_memdup2(relative->data, count * sizeof(double));
+    double sum = 0;
+
+    qsort(sorted, count, sizeof(double), compare_magnitudes);
+    for (guint i = 0; i < count; i++)
+        sum += fabs(sorted[i]);
+    return (struct errors){sum / count, (fabs(sorted[(count - 1) / 2]) + fabs(sorted[count / 2])) / 2,
+                           fabs(sorted[count - 1])};
+}

@@ -1,0 +1,95 @@
+/* The OSU Micro-Benchmarks print a title, some comments, and rows that start with a size and a latency or a rate. */
+#include "study/calibrate/readers.h"
+
+#include <string.h>
+
+struct osu_table {
+    bool is_open;
+    bool has_rows;
+    struct experiment experiment;
+};
+
+static const struct {
+    const char *title;
+    const char *operation;
+} TITLES[] = {
+    {"Latency", "latency"},
+    {"Bandwidth", "bw_per_msg"},
+    {"Bi-Directional Bandwidth", "bibw_per_msg"},
+    {"All-to-All Personalized Exchange Latency", "alltoall"},
+    {"All-to-Allv Personalized Exchange Latency", "alltoallv"},
+    {"All-to-Allw Personalized Exchange Latency", "alltoallw"},
+};
+
+static struct osu_table open_table(const struct reader *reader, const char *title)
+{
+    g_autofree char *test = line_capture(title, "^MPI(?:-\\w+)? +(.*)");
+    g_autofree char *device = line_capture(title, "^MPI-(\\w+) ");
+    g_autofree char *collective = test ? line_capture(test, "^(.*\\S) +Latency$") : NULL;
+    struct osu_table table = {.experiment = {.benchmark = OSU, .on_gpus = device != NULL}};
+    const char *operation = collective;
+
+    for (size_t i = 0; test && i < G_N_ELEMENTS(TITLES); i++)
+        if (g_ascii_strcasecmp(test, TITLES[i].title) == 0)
+            operation = TITLES[i].operation;
+    table.is_open = operation && experiment_from_name(&table.experiment, operation, NULL);
+    if (!table.is_open)
+        reader_leave_out(reader, title, "only blocking collectives, latency, bw and bibw are simulated");
+    return table;
+}
+
+static void read_comment(const struct reader *reader, struct osu_table *table, const char *line)
+{
+    g_autofree char *from = line_capture(line, "Send Buffer on \\w+ \\((\\w+)\\)");
+    g_autofree char *to = line_capture(line, "Receive Buffer on \\w+ \\((\\w+)\\)");
+
+    /* With several datatypes the headings come again; any other comment after rows belongs to something else. */
+    if (table->has_rows && !strstr(line, "Datatype") && !strstr(line, "Size"))
+        table->is_open = false;
+    if (!from || !to)
+        return;
+    table->experiment.on_gpus = strcmp(from, "D") == 0;
+    if (strcmp(from, to) != 0 || (!table->experiment.on_gpus && strcmp(from, "H") != 0)) {
+        reader_leave_out(reader, "the table", "both buffers must be on the host, or both on the device");
+        table->is_open = false;
+    }
+}
+
+static bool read_row(struct reader *reader, struct osu_table *table, const char *line, GError **error)
+{
+    const struct experiment *experiment = &table->experiment;
+    const bool has_size = experiment->pattern != COLLECTIVE_CALL || experiment->collective != COLL_BARRIER;
+    const bool is_rate = experiment->pattern == STREAM || experiment->pattern == TWO_WAY_STREAM;
+    g_auto(GStrv) words = line_words(line);
+    double bytes = 0;
+    double value = 0;
+
+    if (!words[0] || !word_is_number(words[0], has_size ? &bytes : &value))
+        return true;
+    table->has_rows = true;
+    if (has_size && (!words[1] || !word_is_number(words[1], &value) || value <= 0 || (is_rate && bytes == 0))) {
+        reader_leave_out(reader, "the row", "it has no figure above 0");
+        return true;
+    }
+    table->is_open = has_size;
+    /* A rate is in millions of bytes a second. */
+    return reader_add_unless_empty(reader, experiment, bytes, is_rate ? bytes / value : value, error);
+}
+
+bool read_osu_tables(struct reader *reader, GError **error)
+{
+    struct osu_table table = {0};
+
+    for (reader->line = 0; reader->lines[reader->line]; reader->line++) {
+        const char *line = reader->lines[reader->line];
+        g_autofree char *title = line_capture(line, "#\\s*OSU +(.*\\S) +Test\\b");
+
+        if (title)
+            table = open_table(reader, title);
+        else if (table.is_open && *line == '#')
+            read_comment(reader, &table, line);
+        else if (table.is_open && !read_row(reader, &table, line, error))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,41 @@
+/* What the readers of measurements share. Each finds its own tables among a file's lines and passes over the rest. */
+#ifndef COLLSIM_STUDY_CALIBRATE_READERS_H
+#define COLLSIM_STUDY_CALIBRATE_READERS_H
+
+#include "study/calibrate/measurements.h"
+
+struct reader {
+    const char *file;
+    int nodes;
+    int per_node;
+    GStrv lines; /* without the labels that launchers put before them */
+    int line;    /* an index */
+    GPtrArray *measurements;
+    guint first_series; /* of this file */
+    int empty_calls;
+};
+
+bool read_csv_rows(struct reader *reader, GError **error);
+bool read_nccl_tables(struct reader *reader, GError **error);
+bool read_osu_tables(struct reader *reader, GError **error);
+bool read_imb_tables(struct reader *reader, GError **error);
+
+/* Refuses a size or a time that no benchmark gives. */
+bool reader_add(struct reader *reader, const struct experiment *experiment, double bytes, double microseconds,
+                GError **error);
+
+/* The same, except that it counts and leaves out a collective of no bytes, from which libraries return at once. */
+bool reader_add_unless_empty(struct reader *reader, const struct experiment *experiment, double bytes,
+                             double microseconds, GError **error);
+
+/* Says that something at the present line is not used. */
+void reader_leave_out(const struct reader *reader, const char *what, const char *reason);
+
+/* Whether the whole word is a finite number. */
+bool word_is_number(const char *word, double *value);
+GStrv line_words(const char *line);
+
+/* The first group of a pattern that ignores case, or NULL. The caller frees it. */
+char *line_capture(const char *line, const char *pattern);
+
+#endif

@@ -1,0 +1,20 @@
+/* A platform file as calibration sees it: its settings, and its record of what it was fitted to. */
+#ifndef COLLSIM_STUDY_CALIBRATE_RECORD_H
+#define COLLSIM_STUDY_CALIBRATE_RECORD_H
+
+#include "platform/document.h"
+#include "study/calibrate/measurements.h"
+
+/* Adds the platform's settings without loading it in SimGrid. */
+bool record_read_settings(const char *platform, struct settings *settings, GError **error);
+
+/* Whether the platform was fitted to these very rows, under whatever file name. */
+bool record_has(const struct document *document, const struct series *series);
+void record_add(struct document *document, const GPtrArray *fitted_series);
+
+/* As a property of the outermost zone, which wins over <config> and which stock SimGrid passes over. */
+void record_set(struct document *document, const char *key, const char *value);
+
+bool record_write(struct document *document, const char *path, GError **error);
+
+#endif

@@ -1,0 +1,294 @@
+#include "study/calibrate/search.h"
+
+#include <math.h>
+#include <string.h>
+
+static const double LONGEST_REACH = 2;
+static const double CLEARLY_BETTER = 0.93; /* the share of the loss that another choice may leave */
+static const double UNDETERMINED = 0.25;   /* standard error of a level */
+
+static const struct fittable *fittable_of(const struct search *search, guint column)
+{
+    return ((const struct finding *)search->numbers->pdata[column])->fittable;
+}
+
+/* A rate of 0 stands for no limit, and so for no cost. */
+static double invert_rate(const struct fittable *fittable, double value)
+{
+    return fittable->is_rate && value > 0 ? 1 / value : value;
+}
+
+double search_level(const struct search *search, guint column, double value)
+{
+    return log(invert_rate(fittable_of(search, column), value) + search->problem.variables[column].floor);
+}
+
+double search_value(const struct search *search, guint column, double level)
+{
+    return invert_rate(fittable_of(search, column), exp(level) - search->problem.variables[column].floor);
+}
+
+GPtrArray *search_changes(const struct search *search, const double *levels)
+{
+    GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
+
+    for (guint column = 0; column < search->problem.columns; column++)
+        if (fabs(levels[column] - search->problem.variables[column].prior) > 1e-6)
+            fittable_assign(fittable_of(search, column), search->request->settings,
+                            search_value(search, column, levels[column]), changes);
+    for (guint i = 0; i < search->choices->len; i++) {
+        const struct finding *finding = search->choices->pdata[i];
+
+        if (finding->choice)
+            g_ptr_array_add(changes, g_strconcat(finding->fittable->key, ":", finding->choice, NULL));
+    }
+    return changes;
+}
+
+/* Simulates for each estimate only the rows that have its aspects, and leaves the times of the others. */
+static bool simulate_rows(const struct search *search, struct estimate *const *estimates, const unsigned *aspects,
+                          size_t count, GError **error)
+{
+    g_autoptr(GPtrArray) lists = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autofree struct trial *trials = g_new0(struct trial, count + 1);
+    g_autofree struct prediction *predictions = g_new0(struct prediction, count * search->problem.rows + 1);
+    struct sample *const *samples = (struct sample **)search->samples->pdata;
+
+    for (size_t i = 0; i < count; i++) {
+        GPtrArray *changes = search_changes(search, estimates[i]->levels);
+        GPtrArray *own = g_ptr_array_new();
+
+        for (guint row = 0; row < search->problem.rows; row++)
+            if (series_has(samples[row]->series, aspects[i]))
+                g_ptr_array_add(own, samples[row]);
+        trials[i] = (struct trial){changes, own, predictions + i * search->problem.rows};
+        g_ptr_array_add(lists, changes);
+        g_ptr_array_add(lists, own);
+    }
+    if (!predict(search->request->testbed, trials, count, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        for (guint row = 0, next = 0; row < search->problem.rows; row++)
+            if (series_has(samples[row]->series, aspects[i]))
+                estimates[i]->times[row] = fmax(trials[i].predictions[next++].time, 1e-12);
+    return true;
+}
+
+bool search_simulate(const struct search *search, struct estimate *estimate, GError **error)
+{
+    return simulate_rows(search, &estimate, &(unsigned){0}, 1, error);
+}
+
+/* Long differences step over the small jumps of a simulation, and see past the nearest bottleneck. */
+static double probe_level(const struct search *search, guint column)
+{
+    const struct variable *variable = &search->problem.variables[column];
+    const double level = search->best->levels[column];
+    const double step = copysign(fmin(fmax(variable->reach / 4, 0.04), 0.35), search->last_steps[column]);
+
+    if (variable->floor > 0 && level < variable->prior + 0.01 && variable->reach >= 1)
+        return search_level(search, column, fittable_of(search, column)->start);
+    return level + step < variable->lowest || level + step > variable->highest ? level - step : level + step;
+}
+
+bool search_find_slopes(struct search *search, GError **error)
+{
+    const struct problem *problem = &search->problem;
+    g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func((GDestroyNotify)estimate_free);
+    g_autofree unsigned *aspects = g_new(unsigned, problem->columns + 1);
+
+    for (guint column = 0; column < problem->columns; column++) {
+        if (problem->variables[column].held)
+            continue;
+
+        struct estimate *probe = estimate_new(problem, search->best);
+        probe->levels[column] = probe_level(search, column);
+        aspects[probes->len] = fittable_of(search, column)->acts_on;
+        g_ptr_array_add(probes, probe);
+    }
+    if (!simulate_rows(search, (struct estimate **)probes->pdata, aspects, probes->len, error))
+        return false;
+    for (guint column = 0, next = 0; column < problem->columns; column++) {
+        if (problem->variables[column].held)
+            continue;
+
+        const struct estimate *probe = probes->pdata[next++];
+        const double change = exp(probe->levels[column]) - exp(search->best->levels[column]);
+        for (guint row = 0; row < problem->rows; row++) {
+            const double growth = probe->times[row] / search->best->times[row] - 1;
+
+            problem->slopes[column * problem->rows + row] = fabs(growth) > 1e-6 ? growth / change : 0;
+        }
+    }
+    return true;
+}
+
+static void adopt(struct search *search, struct estimate **better)
+{
+    struct estimate *old = search->best;
+
+    search->best = *better;
+    *better = old;
+}
+
+/* A variable that turns back is near its place, or on a kink, so its steps get shorter. */
+static void note_steps(struct search *search, const struct estimate *next)
+{
+    for (guint column = 0; column < search->problem.columns; column++) {
+        struct variable *variable = &search->problem.variables[column];
+        const double step = next->levels[column] - search->best->levels[column];
+
+        if (step * search->last_steps[column] < 0)
+            variable->reach = fmax(variable->reach / 2, 0.1);
+        else if (fabs(step) > 0.9 * variable->reach)
+            variable->reach = fmin(variable->reach * 2, LONGEST_REACH);
+        search->last_steps[column] = step;
+    }
+}
+
+bool search_step(struct search *search, double *gain, GError **error)
+{
+    struct problem *problem = &search->problem;
+
+    /* The noise is what will remain after the step rather than what is there before it. */
+    problem->noise = problem_noise(problem, search->best);
+    g_autoptr(Estimate) hoped = problem_solve(problem, search->best);
+    problem->noise = fmax(problem_noise(problem, hoped), problem->noise / 3);
+
+    const double loss = problem_loss(problem, search->best);
+    *gain = 0;
+    for (int attempt = 0; attempt < 3; attempt++) {
+        g_autoptr(Estimate) next = problem_solve(problem, search->best);
+        const double promised = loss - problem_loss(problem, next);
+
+        if (promised < 0.001 * loss)
+            return true;
+        if (!search_simulate(search, next, error))
+            return false;
+
+        const double gained = loss - problem_loss(problem, next);
+        for (guint column = 0; gained < promised / 4 && column < problem->columns; column++) {
+            const double step = fabs(next->levels[column] - search->best->levels[column]);
+
+            if (step > 0.05)
+                problem->variables[column].reach = fmin(problem->variables[column].reach, fmax(step / 2.5, 0.05));
+        }
+        if (gained > 0) {
+            *gain = gained / loss;
+            note_steps(search, next);
+            adopt(search, &next);
+            return true;
+        }
+    }
+    return true;
+}
+
+void search_reach_out(struct search *search, double reach)
+{
+    for (guint column = 0; column < search->problem.columns; column++)
+        search->problem.variables[column].reach = reach;
+}
+
+/* The loss once the numbers have adapted, by the linear model. */
+static double prospect(const struct search *search, const struct estimate *estimate)
+{
+    g_autoptr(Estimate) adapted = problem_solve(&search->problem, estimate);
+
+    return problem_loss(&search->problem, adapted);
+}
+
+static bool try_choice(struct search *search, struct finding *finding, bool *changed, GError **error)
+{
+    const char *own = settings_text(search->request->settings, finding->fittable->key);
+    g_autofree char *all = g_strjoin(" ", finding->fittable->among, finding->choice ? own : NULL, NULL);
+    g_auto(GStrv) values = g_strsplit(all, " ", -1);
+    g_autofree char *kept = g_steal_pointer(&finding->choice);
+    g_autofree char *present = g_strdup(kept ? kept : own);
+    double to_beat = prospect(search, search->best) * (kept ? 1 : CLEARLY_BETTER);
+
+    for (char **value = values; *value; value++) {
+        const bool is_own = g_strcmp0(*value, own) == 0;
+
+        if (g_strcmp0(*value, present) == 0 || (is_own && value[1]))
+            continue;
+
+        g_autoptr(Estimate) other = estimate_new(&search->problem, search->best);
+        finding->choice = is_own ? NULL : *value;
+        const bool simulated = simulate_rows(search, &other, &finding->fittable->acts_on, 1, error);
+        finding->choice = NULL;
+        if (!simulated)
+            return false;
+
+        const double loss = prospect(search, other);
+        if (loss * (is_own ? CLEARLY_BETTER : 1) < to_beat) {
+            to_beat = loss;
+            g_free(kept);
+            kept = is_own ? NULL : g_strdup(*value);
+            adopt(search, &other);
+            *changed = true;
+        }
+    }
+    finding->choice = g_steal_pointer(&kept);
+    return true;
+}
+
+bool search_try_choices(struct search *search, bool *changed, GError **error)
+{
+    *changed = false;
+    search_reach_out(search, 1);
+    for (guint i = 0; i < search->choices->len; i++)
+        if (!try_choice(search, search->choices->pdata[i], changed, error))
+            return false;
+    return true;
+}
+
+static bool try_holding(struct search *search, guint column, GError **error)
+{
+    const struct problem *problem = &search->problem;
+    struct variable *variable = &problem->variables[column];
+    const double allowed = 1.01 * problem_loss(problem, search->best) + 0.3;
+
+    variable->held = true;
+    if (fabs(search->best->levels[column] - variable->prior) < 1e-6)
+        return true;
+
+    g_autoptr(Estimate) without = problem_solve(problem, search->best);
+    if (problem_loss(problem, without) < allowed && !search_simulate(search, without, error))
+        return false;
+    variable->held = problem_loss(problem, without) < allowed;
+    if (variable->held)
+        adopt(search, &without);
+    return true;
+}
+
+/* The least certain go first, as holding one may settle another. A cost that the platform does not have is held
+ * whenever the fit does as well without it. */
+bool search_hold_undetermined(struct search *search, GError **error)
+{
+    const struct problem *problem = &search->problem;
+    g_autofree bool *tried = g_new0(bool, problem->columns + 1);
+
+    search_reach_out(search, 0.3);
+    for (;;) {
+        guint next = problem->columns;
+        double worst = UNDETERMINED;
+
+        for (guint column = 0; column < problem->columns; column++) {
+            if (tried[column] || problem->variables[column].held)
+                continue;
+
+            struct finding *finding = search->numbers->pdata[column];
+            finding->uncertainty = problem_uncertainty(problem, search->best, column);
+            const double doubt = fmax(finding->uncertainty, finding->before == 0 ? UNDETERMINED : 0);
+            if (doubt >= worst) {
+                worst = doubt;
+                next = column;
+            }
+        }
+        if (next == problem->columns)
+            return true;
+        tried[next] = true;
+        if (!try_holding(search, next, error))
+            return false;
+    }
+}

@@ -1,0 +1,41 @@
+/* The state of a fit, and the steps that simulate. */
+#ifndef COLLSIM_STUDY_CALIBRATE_SEARCH_H
+#define COLLSIM_STUDY_CALIBRATE_SEARCH_H
+
+#include "study/calibrate/fit.h"
+#include "study/calibrate/solve.h"
+
+struct search {
+    const struct fit_request *request;
+    const GPtrArray *samples; /* one for each row of the problem */
+    GPtrArray *numbers;       /* a struct finding for each of its columns */
+    GPtrArray *choices;       /* more findings */
+    struct problem problem;
+    struct estimate *best; /* simulated */
+    double *last_steps;
+};
+
+/* A setting's value as a level, and back. */
+double search_level(const struct search *search, guint column, double value);
+double search_value(const struct search *search, guint column, double level);
+
+/* KEY:VALUE for the present choices, and for the levels that have left their priors. */
+GPtrArray *search_changes(const struct search *search, const double *levels);
+
+/* Replaces the times of the estimate by simulated ones. */
+bool search_simulate(const struct search *search, struct estimate *estimate, GError **error);
+
+bool search_find_slopes(struct search *search, GError **error);
+
+/* Steps to the linear model's solution, or part of the way. `gain` is the share of the loss that went. */
+bool search_step(struct search *search, double *gain, GError **error);
+
+/* Lets every variable take steps of this length again. */
+void search_reach_out(struct search *search, double reach);
+
+bool search_try_choices(struct search *search, bool *changed, GError **error);
+
+/* Puts back at their priors the variables that the data do not determine. */
+bool search_hold_undetermined(struct search *search, GError **error);
+
+#endif

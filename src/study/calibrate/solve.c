@@ -1,0 +1,192 @@
+#include "study/calibrate/solve.h"
+
+#include "study/calibrate/predict.h"
+
+#include <cminpack.h>
+#include <math.h>
+#include <string.h>
+
+/* A model's errors at neighbouring sizes are alike, so a row says less than an independent measurement would. */
+static const double ROW_WORTH = 0.1;
+static const double LEAST_NOISE = 0.005;
+static const double WALL = 300;  /* the residual for each unit by which a level oversteps */
+static const double ORIGIN = 50; /* MINPACK's differences are relative, so its unknowns keep away from zero */
+
+struct descent {
+    const struct problem *problem;
+    const struct estimate *from;
+    struct estimate *to;
+};
+
+struct estimate *estimate_new(const struct problem *problem, const struct estimate *like)
+{
+    struct estimate *estimate = g_new(struct estimate, 1);
+
+    estimate->levels = g_new0(double, problem->columns + 1);
+    estimate->times = g_new0(double, problem->rows);
+    if (like) {
+        memcpy(estimate->levels, like->levels, problem->columns * sizeof(double));
+        memcpy(estimate->times, like->times, problem->rows * sizeof(double));
+    }
+    return estimate;
+}
+
+void estimate_free(struct estimate *estimate)
+{
+    g_free(estimate->levels);
+    g_free(estimate->times);
+    g_free(estimate);
+}
+
+/* Its square grows like the square near zero and like the magnitude far off, so an outlier has a bounded pull. */
+static double soften(double deviation)
+{
+    return deviation * sqrt(2 / (sqrt(1 + deviation * deviation) + 1));
+}
+
+static double log_ratio(const struct problem *problem, const struct estimate *estimate, guint row)
+{
+    return log(fmax(estimate->times[row] / problem->measured[row], 1e-6));
+}
+
+/* The rows come first, then a prior for each variable. */
+static double residual(const struct problem *problem, const struct estimate *estimate, guint index)
+{
+    if (index < problem->rows)
+        return sqrt(ROW_WORTH * problem->weights[index]) *
+               soften(log_ratio(problem, estimate, index) / (problem->noise / 2));
+
+    const struct variable *variable = &problem->variables[index - problem->rows];
+    return soften((estimate->levels[index - problem->rows] - variable->prior) / variable->spread);
+}
+
+double problem_loss(const struct problem *problem, const struct estimate *estimate)
+{
+    double loss = 0;
+
+    for (guint i = 0; i < problem->rows + problem->columns; i++)
+        loss += pow(residual(problem, estimate, i), 2);
+    return loss;
+}
+
+double problem_noise(const struct problem *problem, const struct estimate *estimate)
+{
+    g_autoptr(GArray) ratios = g_array_new(FALSE, FALSE, sizeof(double));
+
+    for (guint row = 0; row < problem->rows; row++)
+        g_array_append_vals(ratios, &(double){log_ratio(problem, estimate, row)}, 1);
+    return fmax(errors_of(ratios).median, LEAST_NOISE);
+}
+
+static double within_reach(const struct descent *descent, guint column, double level)
+{
+    const struct variable *variable = &descent->problem->variables[column];
+    const double start = descent->from->levels[column];
+
+    if (variable->held)
+        return variable->prior;
+    return fmin(fmax(level, fmax(variable->lowest, start - variable->reach)),
+                fmin(variable->highest, start + variable->reach));
+}
+
+static void extrapolate(const struct descent *descent)
+{
+    const struct problem *problem = descent->problem;
+    double *times = descent->to->times;
+
+    for (guint row = 0; row < problem->rows; row++)
+        times[row] = 1;
+    for (guint column = 0; column < problem->columns; column++) {
+        const double change = exp(descent->to->levels[column]) - exp(descent->from->levels[column]);
+
+        for (guint row = 0; row < problem->rows; row++)
+            times[row] += problem->slopes[column * problem->rows + row] * change;
+    }
+    for (guint row = 0; row < problem->rows; row++)
+        times[row] = fmax(times[row], 0.01) * descent->from->times[row];
+}
+
+static int evaluate(void *data, int count G_GNUC_UNUSED, int columns, const double *unknowns, double *residuals,
+                    int flag G_GNUC_UNUSED)
+{
+    const struct descent *descent = data;
+    const struct problem *problem = descent->problem;
+    const guint walls = problem->rows + problem->columns;
+
+    for (guint column = 0; column < (guint)columns; column++) {
+        const double level = unknowns[column] - ORIGIN;
+        const double allowed = within_reach(descent, column, level);
+
+        descent->to->levels[column] = problem->variables[column].held ? allowed : level;
+        residuals[walls + column] = WALL * (level - allowed);
+    }
+    extrapolate(descent);
+    for (guint i = 0; i < walls; i++)
+        residuals[i] = residual(problem, descent->to, i);
+    return 0;
+}
+
+struct estimate *problem_solve(const struct problem *problem, const struct estimate *from)
+{
+    const int columns = (int)problem->columns;
+    const int count = (int)problem->rows + 2 * columns;
+    struct descent descent = {problem, from, estimate_new(problem, from)};
+    g_autofree double *unknowns = g_new(double, 6 * problem->columns + 1);
+    g_autofree double *residuals = g_new(double, (size_t)count *(problem->columns + 2));
+    g_autofree int *pivots = g_new(int, problem->columns + 1);
+    double *scales = unknowns + columns;
+    int calls = 0;
+
+    for (guint column = 0; column < problem->columns; column++) {
+        unknowns[column] = ORIGIN + within_reach(&descent, column, from->levels[column]);
+        scales[column] = 1;
+    }
+    lmdif(evaluate, &descent, count, columns, unknowns, residuals, 1e-6, 1e-7, 0, 60 * (columns + 1), 0, scales, 2,
+          0.3 / ORIGIN, 0, &calls, residuals + 2 * count, count, pivots, scales + columns, scales + 2 * columns,
+          scales + 3 * columns, scales + 4 * columns, residuals + count);
+    for (guint column = 0; column < problem->columns; column++)
+        descent.to->levels[column] = within_reach(&descent, column, unknowns[column] - ORIGIN);
+    extrapolate(&descent);
+    return descent.to;
+}
+
+static double dot(const double *a, const double *b, guint length)
+{
+    double sum = 0;
+
+    for (guint i = 0; i < length; i++)
+        sum += a[i] * b[i];
+    return sum;
+}
+
+/* Gram-Schmidt, with this variable last: what remains of its effect is what no other can imitate. Each of the others
+ * has a row for its prior, or it could imitate anything by moving without limit. */
+double problem_uncertainty(const struct problem *problem, const struct estimate *at, guint column)
+{
+    const guint length = problem->rows + problem->columns;
+    const double deviation = 1.5 * fmax(problem->noise, 2 * LEAST_NOISE);
+    g_autofree double *basis = g_new0(double, length * problem->columns);
+    double *effect = basis;
+    double norm = 0;
+
+    for (guint i = 1; i <= problem->columns; i++) {
+        const guint other = (column + i) % problem->columns;
+
+        if (other != column && problem->variables[other].held)
+            continue;
+        for (guint row = 0; row < problem->rows; row++)
+            effect[row] = problem->slopes[other * problem->rows + row] * exp(at->levels[other]) / deviation;
+        effect[problem->rows + other] = other == column ? 0 : 1 / problem->variables[other].spread;
+        for (const double *earlier = basis; earlier < effect; earlier += length) {
+            const double overlap = dot(effect, earlier, length);
+
+            for (guint row = 0; row < length; row++)
+                effect[row] -= overlap * earlier[row];
+        }
+        norm = sqrt(dot(effect, effect, length));
+        for (guint row = 0; norm > 0 && row < length; row++)
+            effect[row] /= norm;
+        effect += length;
+    }
+    return norm > 0 ? 1 / norm : (double)INFINITY;
+}
