@@ -15,8 +15,14 @@ static const struct column PARAMETER_COLUMNS[] = {
     {"parameter", false}, {"before", false}, {"after", false}, {"finding", false}, {0},
 };
 static const struct column RESIDUAL_COLUMNS[] = {
-    {"file", false},          {"run", false},          {"collective", false},       {"rows", true},
-    {"mean_before_%", true},  {"fitted_mean_%", true}, {"fitted_median_%", true}, {"outliers", true},
+    {"file", false},
+    {"run", false},
+    {"collective", false},
+    {"rows", true},
+    {"mean_before_%", true},
+    {"fitted_mean_%", true},
+    {"fitted_median_%", true},
+    {"outliers", true},
     {0},
 };
 
@@ -28,7 +34,8 @@ static void add_value(struct grid *grid, const struct fittable *fittable, double
 static void add_number(struct grid *grid, const struct finding *finding)
 {
     const struct fittable *fittable = finding->fittable;
-    const bool at_limit = fabs(finding->after / fittable->least - 1) < 0.01 || fabs(finding->after / fittable->most - 1) < 0.01;
+    const bool at_limit =
+        fabs(finding->after / fittable->least - 1) < 0.01 || fabs(finding->after / fittable->most - 1) < 0.01;
 
     add_value(grid, fittable, finding->before);
     add_value(grid, fittable, finding->after);

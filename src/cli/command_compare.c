@@ -13,8 +13,15 @@ static const struct column CSV_COLUMNS[] = {
     {"file", false}, {"collective", false}, {"bytes", true}, {"measured_us", true}, {"predicted_us", true}, {0},
 };
 static const struct column SUMMARY_COLUMNS[] = {
-    {"file", false},        {"run", false},           {"collective", false},       {"result", false}, {"rows", true},
-    {"mean_error_%", true}, {"median_error_%", true}, {"largest_error_%", true}, {0},
+    {"file", false},
+    {"run", false},
+    {"collective", false},
+    {"result", false},
+    {"rows", true},
+    {"mean_error_%", true},
+    {"median_error_%", true},
+    {"largest_error_%", true},
+    {0},
 };
 
 /* A series with its predictions. */
@@ -90,8 +97,8 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
     for (char **assignment = machine->assignments; assignment && *assignment; assignment++)
         if (!settings_assign(comparison->given, *assignment, error))
             return false;
-    comparison->testbed = (struct testbed){open_machine, machine,
-                                           .keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
+    comparison->testbed =
+        (struct testbed){open_machine, machine, .keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
     comparison->measurements = measurements_new();
 
     /* One --measured may be followed by several runs. */
@@ -166,8 +173,8 @@ static void summarise(struct grid *grid, const struct curve *first, const struct
 
     for (const struct curve *curve = first; curve < end; curve++)
         for (guint i = 0; curve->fitted == fitted && i < curve->series->samples->len; i++)
-            g_array_append_vals(
-                relative, &(double){relative_error(curve->series->samples->pdata[i], &curve->predictions[i])}, 1);
+            g_array_append_vals(relative,
+                                &(double){relative_error(curve->series->samples->pdata[i], &curve->predictions[i])}, 1);
     if (relative->len == 0)
         return;
 

@@ -14,6 +14,7 @@ static const struct {
 } OURS[] = {
     {"zone", "collsim/format"},       {"zone", "collsim/role"},
     {"zone", "collsim/assumption-"}, /* followed by a number */
+    {"zone", "collsim/fitted-"},      {"cluster", "collsim/fitted-"},
     {"host", "collsim/kind"},         {"host", "collsim/forwards"},
     {"host", "collsim/socket"},       {"host", "collsim/compute-capability"},
     {"link", "collsim/kind"},         {"cluster", "collsim/format"},

@@ -200,7 +200,8 @@ bool fit_platform(const struct fit_request *request, struct fit_result *result, 
     if (found)
         conclude(&search, result);
     search_clear(&search);
-    return found && predict(request->testbed, &(struct trial){result->changes, result->samples, result->after}, 1, error);
+    return found &&
+           predict(request->testbed, &(struct trial){result->changes, result->samples, result->after}, 1, error);
 }
 
 void fit_result_clear(struct fit_result *result)

@@ -53,8 +53,9 @@ static size_t block_bytes(const struct sample *sample)
     const bool has_blocks = extent_blocks(table->input, 0, 0, 2) == 2 || extent_blocks(table->result, 0, 0, 2) == 2;
     const bool counts_all = has_blocks && (experiment->benchmark == NCCL_TESTS || (table->traits & REDUCES));
 
-    return counts_all ? (sample->bytes + (size_t)series_ranks(sample->series) - 1) / (size_t)series_ranks(sample->series)
-                      : sample->bytes;
+    return counts_all
+               ? (sample->bytes + (size_t)series_ranks(sample->series) - 1) / (size_t)series_ranks(sample->series)
+               : sample->bytes;
 }
 
 /* Calls follow each other, except that the MPI benchmarks put a barrier between, which matters to rooted ones. Among

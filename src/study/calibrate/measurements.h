@@ -51,7 +51,8 @@ bool measurements_read(GPtrArray *measurements, const char *argument, GError **e
 /* The samples of all series, which still own them. */
 GPtrArray *measurements_samples(const GPtrArray *measurements);
 
-/* Sets the pattern and the collective from a name such as `allreduce` or `latency`. Lists the valid ones if it fails. */
+/* Sets the pattern and the collective from a name such as `allreduce` or `latency`. Lists the valid ones if it fails.
+ */
 bool experiment_from_name(struct experiment *experiment, const char *name, GError **error);
 const char *experiment_name(const struct experiment *experiment);
 const char *benchmark_name(enum benchmark benchmark);

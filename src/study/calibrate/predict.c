@@ -55,7 +55,8 @@ static char *run_task(void *data, size_t index, GError **error)
     const struct testbed *testbed = batch->testbed;
     const struct task *task = &g_array_index(batch->tasks, struct task, index);
     const struct series *run = task_sample(task, 0)->series;
-    const struct sim_setup *setup = testbed->open(testbed->data, run->nodes, run->per_node, task->trial->changes, error);
+    const struct sim_setup *setup =
+        testbed->open(testbed->data, run->nodes, run->per_node, task->trial->changes, error);
     g_autofree struct prediction *predictions = g_new0(struct prediction, task->indices->len);
 
     if (!setup)

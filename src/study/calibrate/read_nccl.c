@@ -38,8 +38,8 @@ static size_t element_size_of(const char *type)
     static const struct {
         const char *name;
         size_t size;
-    } types[] = {{"char", 1},  {"int8", 1},   {"uint8", 1},  {"f8", 1},    {"fp8", 1},   {"half", 2},   {"bfloat16", 2},
-                 {"int64", 8}, {"uint64", 8}, {"double", 8}, {"float", 4}, {"int", 4},   {"uint32", 4}};
+    } types[] = {{"char", 1},  {"int8", 1},   {"uint8", 1},  {"f8", 1},    {"fp8", 1}, {"half", 2},  {"bfloat16", 2},
+                 {"int64", 8}, {"uint64", 8}, {"double", 8}, {"float", 4}, {"int", 4}, {"uint32", 4}};
 
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
         if (g_str_has_prefix(type, types[i].name))

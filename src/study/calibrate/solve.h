@@ -1,5 +1,6 @@
 /* Robust least squares on a linear model of the simulator. A simulated time is nearly a sum of costs (delays, and the
- * inverses of rates), so one slope for each sample and cost holds over long steps, and the solver needs no simulation. */
+ * inverses of rates), so one slope for each sample and cost holds over long steps, and the solver needs no simulation.
+ */
 #ifndef COLLSIM_STUDY_CALIBRATE_SOLVE_H
 #define COLLSIM_STUDY_CALIBRATE_SOLVE_H
 

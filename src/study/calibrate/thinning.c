@@ -59,7 +59,8 @@ static double *probe_costs(struct testbed *testbed, const GPtrArray *measurement
     return g_steal_pointer(&costs);
 }
 
-/* Every series gets its fewest samples. Then the one that has cost least so far gets another, while the budget lasts. */
+/* Every series gets its fewest samples. Then the one that has cost least so far gets another, while the budget lasts.
+ */
 static void share_out(const GPtrArray *measurements, const double *costs, double messages, guint *counts)
 {
     for (guint i = 0; i < measurements->len; i++) {
