@@ -1,1 +1,8 @@
-libsimulator_la_SOURCES +=
+libsimulator_la_SOURCES += \
+    src/study/tune/mpich.c \
+    src/study/tune/mpich_choices.c \
+    src/study/tune/mpich_choices.h \
+    src/study/tune/open_mpi.c \
+    src/study/tune/tune.c \
+    src/study/tune/tune.h
+bin_collsim_SOURCES += src/cli/command_tune.c
