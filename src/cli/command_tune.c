@@ -170,8 +170,7 @@ static bool open_setups(struct request *request, struct machine *machine, GError
     request->setups = g_array_new(FALSE, FALSE, sizeof(struct sim_setup));
     g_array_set_clear_func(request->setups, release_slots);
     for (guint i = 0; i < counts->len; i++) {
-        if (!machine_place(machine, (int)g_array_index(counts, size_t, i), error))
-            return false;
+        machine->setup.ranks = (int)g_array_index(counts, size_t, i);
         g_array_append_val(request->setups, machine->setup);
         g_array_ref(machine->slots);
     }
@@ -319,9 +318,11 @@ bool command_tune(GStrv *words, GError **error)
     if (!parse_options(&request, &machine, words, error) || !read_library(&request, error) ||
         !read_collectives(&request, error))
         return false;
-    request.rank_counts = read_list("--np", request.np, PLAIN_NUMBER, 2, PLACEMENT_MAX_RANKS, error);
+    request.rank_counts = read_list("--np", request.np, PLAIN_NUMBER, 1, PLACEMENT_MAX_RANKS, error);
     if (!request.rank_counts)
         return false;
+    if (g_array_index(request.rank_counts, size_t, 0) == 1 && g_array_remove_index(request.rank_counts, 0)->len == 0)
+        return refuse(error, "--np: a single rank sends nothing, so there is nothing to tune");
     request.sizes =
         read_list("--bytes", request.bytes ? request.bytes : "4:16MiB", BYTES, TUNE_ELEMENT_SIZE, 1024 * MiB, error);
     return request.sizes && open_setups(&request, &machine, error) && list_points(&request, error) &&

@@ -10,7 +10,7 @@ bool command_compare(GStrv *words, GError **error) __attribute__((weak));
 bool command_list(GStrv *words, GError **error);
 bool command_plan(GStrv *words, GError **error) __attribute__((weak));
 bool command_platform(GStrv *words, GError **error);
-bool command_tune(GStrv *words, GError **error) __attribute__((weak));
+bool command_tune(GStrv *words, GError **error);
 bool command_verify(GStrv *words, GError **error);
 
 #endif

@@ -1,0 +1,54 @@
+# shellcheck shell=bash
+# requires: mpicc.mpich mpirun.mpich mpichversion
+# Under a tuned file, real MPICH sends the winners' traffic, and gives its usual results in every collective, also for
+# calls that break a winner's restrictions.
+source "$SRC/teshsuite/helpers.sh"
+source "$SRC/teshsuite/reports/tuned_traffic.bash"
+[[ $(mpichversion) =~ 4\.0\..*ch4:ucx ]] || {
+    echo "skipped: the oracle is MPICH 4.0 on UCX"
+    exit 77
+}
+spy=(-D_GNU_SOURCE -rdynamic "$SRC/teshsuite/reports/mpich_spy.c")
+mpicc.mpich -O1 -o cases "$SRC/teshsuite/algorithms/cases.c" "${spy[@]}"
+echo 'void mca_common_monitoring_record_pml(void) {}' >unheard.c
+mpicc.mpich -O1 -w -o others "$SRC/teshsuite/reports/other_collectives.c" "${spy[@]}" unheard.c
+export UCX_TLS=self,sm
+
+# real RANKS COMMAND...
+real() {
+    rm -f out.*
+    timeout 300 mpirun.mpich -np "$1" -outfile-pattern 'out.%r' "${@:2}" || fail "MPICH did not complete $2"
+    sort out.*
+}
+tuned() {
+    MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=$PWD/selection.json real "$@"
+}
+tune=(collsim tune --platform cpu-ethernet --np "${FULL:+2,6,8,}4" --format mpich -o selection.json --csv)
+sizes=4,64,4KiB,256KiB
+[ -z "${FULL:-}" ] || sizes=4:1MiB
+
+# Each rank is a node by itself, so that all messages pass the spy.
+"${tune[@]}" --ppn 1 --bytes $sizes >points.csv
+for ranks in ${FULL:+6 8} 4; do
+    tuned_rows "$ranks" <points.csv >rows.txt
+    mapfile -t cases < <(cut -d' ' -f1 rows.txt)
+    MPIR_CVAR_NOLOCAL=1 tuned "$ranks" ./cases traffic "${cases[@]}" >theirs.txt
+    MPIR_CVAR_NOLOCAL=1 real "$ranks" ./cases traffic "${cases[@]}" >usual.txt
+    predicted_traffic "$ranks" smpi/coll-selector:mpich 3 <rows.txt >ours.txt
+    same_traffic "MPICH on $ranks ranks"
+done
+
+# Two nodes. The rules for 4 ranks also govern 6, which is no power of two.
+"${tune[@]}" --ppn 2 --bytes $sizes >points.csv
+cases=(barrier:0:0:- {allgather,alltoall,bcast,gather,scatter}:{1,16,1024}:1:{-,p} {allgatherv,gatherv,scatterv}:16:1:u)
+cases+=({alltoallv,alltoallw}:16:0:{u,p} reduce_scatter:{1,16,1024}:0:{u,dnu} {bcast,allreduce,reduce}:65536:1:-)
+cases+=({allreduce,reduce,reduce_scatter,reduce_scatter_block,scan,exscan}:{0,1,16,1024,16384}:1:{-,d,dn})
+export MPIR_CVAR_NUM_CLIQUES=2
+for ranks in ${FULL:+2 3 4 5 8} 6; do
+    real "$ranks" ./cases results "${cases[@]}" >wanted.txt
+    same "the lines from MPICH" "$(wc -l <wanted.txt)" $((ranks * ${#cases[@]}))
+    tuned "$ranks" ./cases results "${cases[@]}" | diff wanted.txt - || fail "results differ on $ranks ranks"
+done
+real 4 ./others >wanted.txt
+same "the lines of the other collectives" "$(wc -l <wanted.txt)" $((4 * 2 * 2 * (2 * 15 + 7)))
+tuned 4 ./others | diff wanted.txt - || fail "the other collectives differ"

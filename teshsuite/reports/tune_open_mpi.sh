@@ -1,0 +1,40 @@
+# shellcheck shell=bash
+# requires: mpicc.openmpi mpirun.openmpi ompi_info
+# Under a tuned file, real Open MPI sends the bytes and messages of the winners between each pair of ranks.
+source "$SRC/teshsuite/helpers.sh"
+source "$SRC/teshsuite/reports/tuned_traffic.bash"
+ompi_info --version | grep -q 'v4\.1\.' || {
+    echo "skipped: the oracle is Open MPI 4.1"
+    exit 77
+}
+mpicc.openmpi -O1 -rdynamic -o cases "$SRC/teshsuite/algorithms/cases.c"
+
+# real RANKS MODE CASE...
+real() {
+    rm -rf out
+    timeout 300 mpirun.openmpi --allow-run-as-root --oversubscribe -np "$1" --mca mpi_yield_when_idle 1 \
+        --mca oob_tcp_if_include lo --mca btl self,vader --mca pml ob1,monitoring --mca pml_monitoring_enable 1 \
+        --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_dynamic_rules_filename "$PWD/rules.txt" \
+        --output-filename out:nocopy ./cases "${@:2}" || fail "Open MPI did not complete: $(cat out/*/*/stderr)"
+    cat out/*/*/stdout | sort
+}
+
+tune=(collsim tune --platform cpu-ethernet --ppn 2 --np "${FULL:+2,4,8,12,}6" --format ompi -o rules.txt --csv)
+sizes=4,1KiB,256KiB
+[ -z "${FULL:-}" ] || sizes=4:1MiB
+"${tune[@]}" --bytes $sizes >points.csv
+for ranks in ${FULL:+2 4 8 12} 6; do
+    tuned_rows "$ranks" <points.csv >rows.txt
+    mapfile -t cases < <(cut -d' ' -f1 rows.txt)
+    real "$ranks" traffic "${cases[@]}" >theirs.txt
+    predicted_traffic "$ranks" smpi/ompi-rules:rules.txt 3 <rows.txt >ours.txt
+    "$BUILD/teshsuite/algorithms/traffic" "$ranks" smpi/coll-selector:ompi "${cases[@]}" | sort >usual.txt
+    same_traffic "Open MPI on $ranks ranks"
+done
+
+# With --keep-order, a product of matrices comes out as it does in the simulator's linear algorithms.
+"${tune[@]}" --bytes $sizes --keep-order --collectives reduce,allreduce,reduce_scatter,reduce_scatter_block >points.csv
+cases=({reduce,allreduce,reduce_scatter,reduce_scatter_block}:{1,64,16384}:0:dn)
+smpicc -O1 -o simulated "$SRC/teshsuite/algorithms/cases.c"
+same "the ordered results" "$(real 6 results "${cases[@]}")" \
+    "$(smpirun -quiet -np 6 "$EXACT" ./simulated results "${cases[@]}" | sort)"
