@@ -90,7 +90,6 @@ static bool choose_nccl(struct sim_setup *setup, const struct series *series, GE
 {
     const int node = platform_host_node(setup->platform, placement_host(setup->slots, 0));
     const int gpus = platform_node_gpus(setup->platform, node);
-    const enum collective collective = series->experiment.collective;
 
     if (gpus > 0 && gpus < series->per_node)
         return refuse(error, "NCCL needs a GPU for each of a node's %d ranks, and %s has %d", series->per_node,
@@ -98,7 +97,6 @@ static bool choose_nccl(struct sim_setup *setup, const struct series *series, GE
     for (enum collective each = 0; each < COLLECTIVE_COUNT; each++)
         if (!setup->selection.named[each] && table_find(each, "nccl"))
             setup->selection.chosen[each] = choice_of(table_find(each, "nccl"));
-    (void)collective;
     return true;
 }
 
