@@ -154,7 +154,7 @@ static void pair(struct mail *mail, struct endpoint *send, struct endpoint *rece
         depart(mail, send);
 }
 
-static bool leaves_unmatched(const struct sim *sim, const struct endpoint *send)
+bool mail_leaves_unmatched(const struct sim *sim, const struct endpoint *send)
 {
     if (send->hints)
         return send->hints->pushes;
@@ -182,7 +182,7 @@ static void post_send(struct mail *mail, struct endpoint *send)
         waiting->notify(waiting, send);
     }
     leave_waiting(mail, queue, send);
-    if (leaves_unmatched(mail->sim, send))
+    if (mail_leaves_unmatched(mail->sim, send))
         depart(mail, send);
 }
 

@@ -48,6 +48,9 @@ void mail_free(struct mail *mail);
 
 void mail_post(struct mail *mail, struct endpoint *endpoint);
 
+/* Whether a send sets off before its receive is posted. */
+bool mail_leaves_unmatched(const struct sim *sim, const struct endpoint *send);
+
 /* The send that a probe would find now, or NULL. */
 struct endpoint *mail_peek(struct mail *mail, const struct endpoint *probe);
 

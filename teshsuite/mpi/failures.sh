@@ -36,6 +36,8 @@ ends 9 'simulated time' 'rank 1 exited with status 9' -- "${run[@]}" late
 ends 1 'MPI_Barrier was called before MPI_Init' -- "${run[@]}" early
 ends 1 'rank 1: .*smpi/payload-limit' -- "${run[@]}" flood --cfg=smpi/payload-limit:1MiB
 ends 0 "never received, such as rank 1's to rank 0 with tag 8" -- "${run[@]}" unreceived
+ends 1 'passed the 1 real seconds that MPIEXEC_TIMEOUT allows' -- env MPIEXEC_TIMEOUT=1 "${run[@]}" nothing busy
+fails_with 2 'MPIEXEC_TIMEOUT: .*soon' -- env MPIEXEC_TIMEOUT=soon "${run[@]}" nothing
 ends 7 'rank 1: MPI_Abort' -- smpirun -np 2 sh -c './misbehave abort busy; sleep 600'
 
 ends 3 'rank 0 waits in MPI_Recv for a message from rank 1 with tag 42' \
@@ -53,14 +55,16 @@ ends 1 'rank 0 called MPI_Bcast' 'rank 1 called MPI_Finalize' -- "${run[@]}" mis
 
 # Job control, or a command in the background would ignore SIGINT.
 set -m
-for signal in INT TERM KILL; do
+for case in {INT,TERM,KILL}:true KILL:exec; do
+    signal=${case%:*}
     : >output.txt
-    smpirun -np 2 sh -c './misbehave nothing busy; true' >output.txt &
+    # Behind a shell, and as smpirun's own children.
+    smpirun -np 2 sh -c "${case#*:}"' ./misbehave nothing busy; ./misbehave nothing busy; true' >output.txt &
     until [ "$(wc -l <output.txt)" -eq 2 ]; do sleep 0.05; done
-    kill -$signal $!
+    kill "-$signal" $!
     status=0
     wait $! || status=$?
-    same "the status after SIG$signal" $status $((128 + $(kill -l $signal)))
+    same "the status after SIG$signal" $status $((128 + $(kill -l "$signal")))
     all_gone
 done
 set +m

@@ -4,4 +4,5 @@ SCRIPT_TESTS += \
     teshsuite/mpi/foreign.sh \
     teshsuite/mpi/repeatable.sh \
     teshsuite/mpi/scribble.sh \
-    teshsuite/mpi/semantics.sh
+    teshsuite/mpi/semantics.sh \
+    teshsuite/mpi/starting.sh

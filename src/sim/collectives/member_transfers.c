@@ -111,7 +111,7 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, i
     const size_t bytes = send->endpoint.bytes;
     const bool detached = bytes < member->sim->model->detached_below;
 
-    member->runs_ahead = detached && bytes < member->sim->model->eager_below;
+    member->runs_ahead = detached && mail_leaves_unmatched(member->sim, &send->endpoint);
     if (!blocking || detached)
         spend(member, blocking ? &member->overheads->send : &member->overheads->isend, bytes);
     if (detached) {

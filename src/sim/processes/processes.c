@@ -1,5 +1,6 @@
 #include "sim/processes/processes.h"
 
+#include "base/quantity.h"
 #include "sim/processes/damage.h"
 #include "sim/processes/launch.h"
 #include "wire/turns.h"
@@ -10,6 +11,8 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define TIME_LIMIT_VARIABLE "MPIEXEC_TIMEOUT"
 
 struct processes {
     struct arena_header *header;
@@ -29,11 +32,35 @@ static const struct timespec AUDIT_PERIOD = {.tv_nsec = 250000000};
 /* A signal handler has no other way to find them. */
 static struct arena_header *watched;
 static volatile sig_atomic_t child_ended;
+static volatile sig_atomic_t time_is_up;
 
 static void on_child(int signal G_GNUC_UNUSED)
 {
     child_ended = true;
     doorbell_ring(watched);
+}
+
+static void on_alarm(int signal G_GNUC_UNUSED)
+{
+    time_is_up = true;
+    doorbell_ring(watched);
+}
+
+/* Test harnesses set this for MPICH's and Open MPI's launchers. */
+static bool set_time_limit(GError **error)
+{
+    const char *text = g_getenv(TIME_LIMIT_VARIABLE);
+    int seconds = 0;
+
+    if (text && *text && !parse_integer(text, -1, INT_MAX, &seconds, error)) {
+        g_prefix_error(error, TIME_LIMIT_VARIABLE ": ");
+        return false;
+    }
+    if (seconds > 0) {
+        sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
+        alarm((unsigned)seconds);
+    }
+    return true;
 }
 
 static void judge_exit(const struct processes *processes, int rank, int wait_status, GError **error)
@@ -89,6 +116,9 @@ bool processes_check(struct processes *processes, GError **error)
     /* A rank that aborts also exits, and its own words say more. */
     if (damage_check(&processes->watch, error) && !has_aborted(processes, error) && ending && !*error)
         *error = g_steal_pointer(&ending);
+    if (time_is_up)
+        fail(error, STATUS_FAILURE, "the run has passed the %s real seconds that " TIME_LIMIT_VARIABLE " allows",
+             g_getenv(TIME_LIMIT_VARIABLE));
     return !*error;
 }
 
@@ -126,7 +156,7 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP}, NULL);
 
     g_autoptr(Launch) launch = launch_new(command, arena, lifeline[0], error);
-    if (launch && start_all(processes, launch, error))
+    if (launch && set_time_limit(error) && start_all(processes, launch, error))
         return processes;
     processes_end(processes);
     return NULL;
@@ -213,8 +243,10 @@ bool processes_release(struct processes *processes, GError **error)
         const unsigned seen = processes->header->doorbell;
 
         processes_check(processes, error);
-        if (g_hash_table_size(processes->living) == 0 || processes->header->running != 0)
-            return processes->header->running == 0 ? !*error : damage_report(error);
+        if (g_hash_table_size(processes->living) == 0 || time_is_up || !damage_check(&processes->watch, error))
+            return !*error;
+        if (processes->header->running != 0)
+            return damage_report(error);
         doorbell_wait(processes->header, seen, &AUDIT_PERIOD);
     }
 }
@@ -231,6 +263,7 @@ static void wait_for_process(void *pid, void *rank G_GNUC_UNUSED, void *data G_G
 
 void processes_end(struct processes *processes)
 {
+    alarm(0);
     signal(SIGCHLD, SIG_DFL);
     g_hash_table_foreach(processes->living, kill_process, NULL);
     close(processes->lifeline[1]);

@@ -1,5 +1,6 @@
 /* What a program can do with a datatype once it has one. */
 #include "smpi/datatype.h"
+#include "smpi/messages/link.h"
 #include "smpi/numbers.h"
 
 #include <stdio.h>
@@ -26,6 +27,14 @@ MPI_DEFINE(Type_free)(MPI_Datatype *type)
 
 MPI_DEFINE(Type_size)(MPI_Datatype type, int *size)
 {
+    const struct datatype *predefined = datatype_predefined(type);
+
+    /* Programs call this in inner loops, where the way back from an error would be most of its cost. */
+    if (predefined && size && link_phase() == WIRE_ATTACHED) {
+        *size = (int)predefined->size;
+        return MPI_SUCCESS;
+    }
+
     LOCAL_CALL(MPI_COMM_WORLD);
     *REQUIRED(size) = narrowed(datatype_get(type)->size);
     return MPI_SUCCESS;
