@@ -1,0 +1,188 @@
+/* The sections that compare algorithms: their curves in one design, and the map of the winners in all. */
+#include "study/report/page.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MOST_SIZE_LABELS = 7,
+    LETTERS = 26,
+};
+
+static const json_t *point_of(const struct results *results, size_t size, const char *algorithm)
+{
+    g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, size);
+
+    for (guint i = 0; i < ranking->len; i++)
+        if (strcmp(text_of(ranking->pdata[i], "algorithm"), algorithm) == 0)
+            return ranking->pdata[i];
+    return NULL;
+}
+
+static void add_curve(struct chart *chart, const struct results *results, const char *algorithm, bool of_time)
+{
+    const int colour = results_colour(results, algorithm);
+
+    if (colour == CHART_GREY)
+        chart_series(chart, "the others", SERIES_LINE, colour);
+    else
+        chart_series(chart, algorithm, SERIES_LINE_AND_POINTS, colour);
+    for (size_t size = 0; size < results->sizes; size++) {
+        const json_t *point = point_of(results, size, algorithm);
+
+        if (point && of_time)
+            chart_point_with_range(chart, results_bytes(results, size), number_of(point, "time_s"),
+                                   number_of(point, "time_min_s"), number_of(point, "time_max_s"));
+        else if (point)
+            chart_point(chart, results_bytes(results, size), number_of(point, "busbw_GBps") * 1e9);
+    }
+}
+
+static void add_curves(struct page *page, const struct results *results, bool of_time)
+{
+    g_autoptr(Chart) chart = chart_new(1);
+
+    chart_panel(chart, of_time ? "Time (lower is better)" : "Bus bandwidth (higher is better)",
+                (struct axis){"Message size", BYTES, true},
+                (struct axis){"", of_time ? SECONDS : BYTES_PER_SECOND, of_time});
+    for (guint i = 0; i < results->algorithms->len; i++)
+        add_curve(chart, results, results->algorithms->pdata[i], of_time);
+    page_chart(page, of_time ? "time-by-size" : "bandwidth-by-size", chart);
+}
+
+static void add_size_row(struct page *page, size_t size, const void *data)
+{
+    const struct results *results = data;
+    g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, size);
+    const json_t *best = ranking->len > 0 ? ranking->pdata[0] : NULL;
+
+    page_add(page, "<tr><td class=\"number\">%s</td>", readable(results_bytes(results, size), BYTES).text);
+    if (best)
+        page_add(page, "<td class=\"name\">%s</td><td class=\"number\">%s</td><td class=\"number\">%s</td>",
+                 text_of(best, "algorithm"), readable(number_of(best, "time_s"), SECONDS).text,
+                 readable(number_of(best, "busbw_GBps") * 1e9, BYTES_PER_SECOND).text);
+    else
+        page_add(page, "<td class=\"bad\" colspan=\"3\">failed</td>");
+    if (ranking->len > 1)
+        page_add(page, "<td class=\"name\">%s (%s)</td></tr>\n", text_of(ranking->pdata[1], "algorithm"),
+                 readable_change(number_of(ranking->pdata[1], "time_s"), number_of(best, "time_s")).text);
+    else
+        page_add(page, "<td>–</td></tr>\n");
+}
+
+static void add_sizes(struct page *page, const struct results *results)
+{
+    page_add(page, "<div class=\"pair\">\n");
+    add_curves(page, results, true);
+    add_curves(page, results, false);
+    page_add(page, "</div>\n<details><summary>The fastest at each size, in numbers</summary>\n");
+    page_long_list(page, &(struct long_list){
+                             results->sizes, "sizes",
+                             "<div class=\"scroll\"><table><thead><tr><th class=\"number\">Size</th><th>Fastest</th>"
+                             "<th class=\"number\">Time</th><th class=\"number\">Bus bandwidth</th><th>Runner-up</th>"
+                             "</tr></thead>\n",
+                             "</table></div>\n", add_size_row, results});
+    page_add(page, "</details>\n");
+}
+
+static void add_ranking_row(struct page *page, size_t row, const void *data)
+{
+    const GPtrArray *ranking = data;
+    const json_t *point = ranking->pdata[row];
+    const char *name = text_of(point, "algorithm");
+
+    page_add(page, "<tr class=\"%s\"><td class=\"name\">%s", row == 0 ? "featured" : "", name);
+    if (is_given(point, "ran") && !g_str_has_prefix(name, text_of(point, "ran")))
+        page_add(page, "<small>ran %s</small>", text_of(point, "ran"));
+    page_add(page, "</td>");
+    page_time_cells(page, point, number_of(ranking->pdata[ranking->len - 1], "time_s"), row == 0 ? 0 : CHART_GREY);
+    page_add(page, "<td class=\"number\">%s</td></tr>\n",
+             row == 0 ? "" : readable_change(number_of(point, "time_s"), number_of(ranking->pdata[0], "time_s")).text);
+}
+
+void section_algorithms(struct page *page, const struct results *results)
+{
+    g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, results->key_size);
+    const char *label = text_of(results_design(results, results->featured), "label");
+    const struct long_list list = {ranking->len,
+                                   "algorithms",
+                                   "<div class=\"scroll\"><table><thead><tr><th>Algorithm</th><th class=\"number\">Time"
+                                   "</th><th></th><th class=\"number\">Against the fastest</th></tr></thead>\n",
+                                   "</table></div>\n",
+                                   add_ranking_row,
+                                   ranking};
+
+    if (results->sizes > 1) {
+        page_section(page, "sizes", "Message size", "Time and bandwidth by message size");
+        page_add(page,
+                 "<p class=\"aside\">For <b>%s</b>. Bus bandwidth is the rate that each rank's links must sustain, "
+                 "so it can be set against their speed.</p>\n",
+                 label);
+        add_sizes(page, results);
+        if (ranking->len < 2)
+            return;
+        page_add(page, "<details><summary>All %u algorithms at %s</summary>\n", ranking->len,
+                 readable(results_bytes(results, results->key_size), BYTES).text);
+        page_long_list(page, &list);
+        page_add(page, "</details>\n");
+    } else if (ranking->len > 1) {
+        page_section(page, "algorithms", "Algorithms", "The algorithms compared");
+        page_add(page, "<p class=\"aside\">For <b>%s</b>.</p>\n", label);
+        page_long_list(page, &list);
+    }
+}
+
+/* A to Z, then A2 and so on. Letters tell the winners apart where colours repeat or are not seen. */
+static struct readable letter_of(guint place)
+{
+    struct readable letter = {{(char)('A' + place % LETTERS)}};
+
+    if (place >= LETTERS)
+        g_snprintf(letter.text + 1, sizeof letter.text - 1, "%u", place / LETTERS + 1);
+    return letter;
+}
+
+static void add_map_row(struct page *page, size_t design, const void *data)
+{
+    const struct results *results = data;
+    g_autofree char *label = results_short_label(results, design, NULL);
+
+    page_add(page, "<div class=\"row\"><span>%s</span><div class=\"strip\">",
+             *label ? label : text_of(results_design(results, design), "label"));
+    for (size_t first = 0, end = 0; first < results->sizes; first = end) {
+        const char *name = text_of(results_winner(results, design, first), "algorithm");
+        const guint place = results_place(results, name);
+
+        while (end < results->sizes && strcmp(text_of(results_winner(results, design, end), "algorithm"), name) == 0)
+            end++;
+        page_add(page, "<div style=\"flex:%zu;background:%s\" title=\"%s, %s to %s\"><b>%s</b><span>%s</span></div>",
+                 end - first, chart_colour(*name ? (int)place : CHART_GREY), *name ? name : "failed",
+                 readable(results_bytes(results, first), BYTES).text,
+                 readable(results_bytes(results, end - 1), BYTES).text, *name ? letter_of(place).text : "×",
+                 *name ? name : "failed");
+    }
+    page_add(page, "</div></div>\n");
+}
+
+void section_winners(struct page *page, const struct results *results)
+{
+    const size_t stride = (results->sizes - 1) / MOST_SIZE_LABELS + 1;
+    g_autoptr(GString) scale = g_string_new("<div class=\"row\"><span></span><div class=\"strip scale\">");
+
+    if (results->sizes < 2 || results->algorithms->len < 2)
+        return;
+    page_section(page, "winners", "Winners", "The fastest algorithm by size and design");
+    page_add(page, "<div class=\"legend\">\n");
+    for (guint i = 0; i < results->winning; i++)
+        page_add(page, "<span><b style=\"background:%s\">%s</b>%s</span>\n", chart_colour((int)i), letter_of(i).text,
+                 (const char *)results->algorithms->pdata[i]);
+    page_add(page, "</div>\n");
+    for (size_t size = 0; size < results->sizes; size += stride) {
+        const size_t span = MIN(stride, results->sizes - size);
+
+        g_string_append_printf(scale, "<div style=\"flex:%zu\">%s</div>", span,
+                               3 * span > 2 * stride ? readable(results_bytes(results, size), BYTES).text : "");
+    }
+    g_string_append(scale, "</div></div>\n");
+    page_long_list(page, &(struct long_list){results->designs, "designs", scale->str, "", add_map_row, results});
+}

@@ -1,0 +1,95 @@
+#include "study/report/page.h"
+
+#include <math.h>
+
+enum {
+    ROWS_SHOWN = 24,
+    MOST_ROWS = 500,
+};
+
+void page_add(struct page *page, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
+    va_end(arguments);
+    g_string_append(page->body, markup);
+}
+
+void page_section(struct page *page, const char *id, const char *link, const char *heading)
+{
+    page_add(page, "</section>\n<section id=\"%s\">\n<h2>%s</h2>\n", id, heading);
+    page_add(&(struct page){.body = page->contents}, "<a href=\"#%s\">%s</a>\n", id, link);
+}
+
+void page_picture(struct page *page, const char *svg, const GError *failure)
+{
+    if (svg) {
+        g_string_append(page->body, svg);
+        return;
+    }
+    page_add(page, "<p class=\"warning\">This picture is missing: %s</p>\n", failure->message);
+    note("warning: a picture is missing from the report: %s", failure->message);
+}
+
+void page_chart(struct page *page, const char *id, const struct chart *chart)
+{
+    g_autoptr(GError) failure = NULL;
+    g_autofree char *svg = chart_svg(chart, &failure);
+
+    page_add(page, "<figure id=\"%s\">\n", id);
+    page_picture(page, svg, failure);
+    page_add(page, "</figure>\n");
+}
+
+void page_time_cells(struct page *page, const json_t *point, double longest, int colour)
+{
+    const double time = number_of(point, "time_s");
+    const double least = number_of(point, "time_min_s");
+    const double most = number_of(point, "time_max_s");
+
+    page_add(page, "<td class=\"number\">%s", readable(time, SECONDS).text);
+    if (least < most)
+        page_add(page, "<small>%s to %s</small>", readable(least, SECONDS).text, readable(most, SECONDS).text);
+    page_add(page, "</td><td class=\"bar\"><i style=\"width:%.1f%%;background:%s\"></i></td>",
+             longest > 0 ? 100 * time / longest : 0, chart_colour(colour));
+}
+
+static void add_rows(struct page *page, const struct long_list *list, size_t first, size_t end)
+{
+    g_string_append(page->body, list->opening);
+    for (size_t row = first; row < end; row++)
+        list->add_row(page, row, list->data);
+    g_string_append(page->body, list->closing);
+}
+
+void page_long_list(struct page *page, const struct long_list *list)
+{
+    /* A few rows are not worth a fold. */
+    const size_t shown = list->rows <= ROWS_SHOWN + ROWS_SHOWN / 2 ? list->rows : ROWS_SHOWN;
+
+    add_rows(page, list, 0, shown);
+    if (shown == list->rows)
+        return;
+    page_add(page, "<details><summary>%s more %s</summary>\n",
+             readable((double)(list->rows - shown), PLAIN_NUMBER).text, list->plural);
+    add_rows(page, list, shown, MIN(list->rows, MOST_ROWS));
+    if (list->rows > MOST_ROWS)
+        page_add(page, "<p class=\"aside\">The list stops at %d. results.json has them all.</p>\n", MOST_ROWS);
+    page_add(page, "</details>\n");
+}
+
+struct readable readable_change(double time, double reference)
+{
+    const double percent = 100 * (time / reference - 1);
+    struct readable words = {"same"};
+
+    if (reference <= 0 && time > 0)
+        return (struct readable){"–"};
+    if (percent >= 99.5)
+        g_snprintf(words.text, sizeof words.text, "%s×", readable(time / reference, PLAIN_NUMBER).text);
+    else if (fabs(percent) >= 0.05)
+        g_snprintf(words.text, sizeof words.text, "%s%.2g%%", percent > 0 ? "+" : "−", fmin(fabs(percent), 99));
+    return words;
+}

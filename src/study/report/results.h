@@ -1,0 +1,51 @@
+/* A study's results, indexed for the sections of its report. doc/studies.md describes the JSON. */
+#ifndef COLLSIM_STUDY_REPORT_RESULTS_H
+#define COLLSIM_STUDY_REPORT_RESULTS_H
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+struct results {
+    const json_t *json;
+    const json_t *points;
+    size_t designs;
+    size_t sizes;    /* 1 for a workload that has none */
+    size_t key_size; /* the one at which designs are compared */
+    size_t baseline;
+    size_t featured; /* the design that is shown in detail */
+    const char *why_featured;
+    size_t failures;
+    size_t *starts;        /* in `points`, by design and size */
+    GPtrArray *algorithms; /* their names, those that win most first */
+    guint winning;         /* how many of them win anywhere */
+};
+
+struct results results_index(const json_t *json);
+void results_clear(struct results *results);
+typedef struct results Results;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Results, results_clear)
+
+/* For a key or an object that is missing or null, these give "", 0 and false. */
+const char *text_of(const json_t *object, const char *key);
+double number_of(const json_t *object, const char *key);
+bool is_given(const json_t *object, const char *key);
+
+const json_t *results_design(const struct results *results, size_t design);
+double results_bytes(const struct results *results, size_t size);
+
+/* The points of a design and size that did not fail, fastest first. */
+GPtrArray *results_ranking(const struct results *results, size_t design, size_t size);
+
+/* NULL if all failed. */
+const json_t *results_winner(const struct results *results, size_t design, size_t size);
+
+/* An algorithm keeps its place in `algorithms`, and so its colour, throughout the report. */
+guint results_place(const struct results *results, const char *algorithm);
+int results_colour(const struct results *results, const char *algorithm);
+
+/* A design's label without the knob `except`, which may be NULL. A long one has only the values. The caller frees it.
+ */
+char *results_short_label(const struct results *results, size_t design, const char *except);
+
+#endif
