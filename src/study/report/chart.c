@@ -396,5 +396,5 @@ bool chart_write(const struct chart *chart, const char *path, GError **error)
     }
 
     g_autoptr(GString) picture = draw(chart, false, error);
-    return picture && g_file_set_contents(path, picture->str, (gssize)picture->len, error);
+    return picture && write_bytes(path, picture->str, picture->len, error);
 }
