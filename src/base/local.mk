@@ -7,6 +7,8 @@ libbase_la_SOURCES = \
     src/base/filter.h \
     src/base/heap.c \
     src/base/heap.h \
+    src/base/interruption.c \
+    src/base/interruption.h \
     src/base/keys/collectives.def \
     src/base/keys/fabric.def \
     src/base/keys/network.def \

@@ -1,17 +1,32 @@
+#include "base/interruption.h"
+#include "base/progress.h"
 #include "cli/commands.h"
 #include "cli/grid.h"
 #include "cli/machine_options.h"
 #include "cli/options.h"
 #include "platform/placement.h"
+#include "platform/what_if.h"
 #include "study/bench.h"
+#include "study/explain.h"
 
 #include <inttypes.h>
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 
+/* The last is for JSON alone, which takes a number's cell as it is. */
 static const struct column COLUMNS[] = {
-    {"collective", false}, {"algorithm", false}, {"ran", false},       {"np", true},       {"bytes", true},
-    {"time_us", true},     {"mean_us", true},    {"busbw_GBps", true}, {"messages", true}, {0},
+    {"collective", false},
+    {"algorithm", false},
+    {"ran", false},
+    {"np", true},
+    {"bytes", true},
+    {"time_us", true},
+    {"mean_us", true},
+    {"busbw_GBps", true},
+    {"messages", true},
+    {"explanation", true},
+    {0},
 };
 
 static const struct {
@@ -25,7 +40,7 @@ static const struct {
 /* The options as given, then as read. */
 typedef struct sweep {
     char *np, *bytes, *algorithm, *type, *root, *iterations, *skew, *uneven, *seed, *buffers;
-    gboolean every_step, csv, json;
+    gboolean every_step, explain, csv, json;
     GArray *rank_counts;
     GArray *sizes;
     GStrv names;
@@ -58,8 +73,9 @@ static bool parse_options(struct sweep *sweep, struct machine *machine, GStrv *w
         TEXT_OPTION("iterations", &sweep->iterations, "N", "Calls back to back; times are per call [1]"),
         TEXT_OPTION("skew", &sweep->skew, "TIME", "Ranks start at random times up to this [0]"),
         TEXT_OPTION("uneven", &sweep->uneven, "FRACTION", "Blocks are at random up to this much longer or shorter [0]"),
-        TEXT_OPTION("seed", &sweep->seed, "S", "For --skew and --uneven [1]"),
+        TEXT_OPTION("seed", &sweep->seed, "S", "For --skew and --uneven, and for fabric/seed unless that is set [1]"),
         FLAG_OPTION("every-step", &sweep->every_step, "Do not skip ahead in long rings that have become steady"),
+        FLAG_OPTION("explain", &sweep->explain, "Add the busiest links, what the time goes on, and a lower bound"),
         FLAG_OPTION("csv", &sweep->csv, "Print CSV"),
         FLAG_OPTION("json", &sweep->json, "Print JSON"),
         {0},
@@ -147,47 +163,139 @@ static bool read_names(struct sweep *sweep, const struct machine *machine, GErro
     return *sweep->names || refuse(error, "--algorithm names no algorithm");
 }
 
-static bool add_row(struct grid *grid, struct sim_setup setup, const struct bench_point *point, const char *name,
-                    bool *skipped, GError **error)
+struct output {
+    enum grid_format format;
+    struct grid *grid;
+    size_t printed; /* of the CSV, which goes out row by row */
+    GString *explanations;
+    bool skipped;
+};
+
+static void add_explanation(struct output *output, const json_t *explanation, const char *name, int ranks, size_t bytes)
 {
+    g_autofree char *text =
+        output->format == GRID_JSON ? json_dumps(explanation, JSON_COMPACT) : explain_text(explanation);
+
+    if (output->format == GRID_JSON)
+        grid_add(output->grid, "%s", text);
+    else if (output->format == GRID_CSV)
+        note("%s on %d ranks and %zu bytes:\n%s", name, ranks, bytes, text);
+    else
+        g_string_append_printf(output->explanations, "\n%s on %d ranks and %zu bytes:\n%s\n", name, ranks, bytes, text);
+}
+
+/* Aligned text and JSON need all their rows first. */
+static void print_rows(struct output *output)
+{
+    g_autofree char *text = grid_text(output->grid, output->format);
+
+    progress_wipe();
+    fputs(text + output->printed, stdout);
+    fflush(stdout);
+    output->printed = strlen(text);
+}
+
+static bool add_row(struct output *output, const struct sim_setup *setup, const struct bench_point *point,
+                    const char *name, GError **error)
+{
+    struct grid *grid = output->grid;
     struct bench_result result;
 
-    if (!selection_choose(&setup.selection, point->collective, name, error) ||
-        !bench_run(&setup, point, &result, error))
+    if (!bench_run(setup, point, &result, error))
         return false;
-    if (result.skipped && !*skipped)
+    if (result.skipped && !output->skipped)
         note("note: steady rings skip ahead; --every-step simulates all their steps");
-    *skipped |= result.skipped;
+    output->skipped |= result.skipped;
     if (result.inner_fallback.ran)
-        note("note: inside %s on %d ranks and %zu bytes, %s ran %s (for %s)", name, setup.ranks, point->bytes,
+        note("note: inside %s on %d ranks and %zu bytes, %s ran %s (for %s)", name, setup->ranks, point->bytes,
              table_of(result.inner_fallback.kind)->collective, result.inner_fallback.ran->name,
              result.inner_fallback.chosen->name);
     grid_add(grid, "%s", table_of(point->collective)->collective);
     grid_add(grid, "%s", name);
     grid_add(grid, "%s", result.ran);
-    grid_add(grid, "%d", setup.ranks);
+    grid_add(grid, "%d", setup->ranks);
     grid_add(grid, "%zu", point->bytes);
     grid_add(grid, "%.3f", result.time * 1e6);
     grid_add(grid, "%.3f", result.mean_time * 1e6);
     grid_add(grid, "%.6f", result.bus_bandwidth * 1e-9);
     grid_add(grid, "%" PRIu64, result.messages);
+    if (output->format == GRID_CSV)
+        print_rows(output);
+    if (result.explanation)
+        add_explanation(output, result.explanation, name, setup->ranks, point->bytes);
+    json_decref(result.explanation);
     return true;
 }
 
-static bool run_sweep(const struct sweep *sweep, struct sim_setup setup, struct grid *grid, GError **error)
+/* Without an output, it only checks that every point can run. */
+static bool run_sweep(const struct sweep *sweep, struct machine *machine, struct output *output, GError **error)
 {
+    const guint names = g_strv_length(sweep->names);
+    const guint per_count = sweep->sizes->len * names;
+    g_autoptr(Progress) progress =
+        progress_new(output ? "points" : "points checked", (uint64_t)sweep->rank_counts->len * per_count);
     struct bench_point point = sweep->point;
-    bool skipped = false;
+    int slow_rank = NO_RANK;
 
-    for (guint i = 0; i < sweep->rank_counts->len; i++)
-        for (guint j = 0; j < sweep->sizes->len; j++)
-            for (char **name = sweep->names; *name; name++) {
-                setup.ranks = (int)g_array_index(sweep->rank_counts, size_t, i);
-                point.bytes = g_array_index(sweep->sizes, size_t, j);
-                if (!add_row(grid, setup, &point, *name, &skipped, error))
-                    return false;
-            }
+    for (guint i = 0; i < sweep->rank_counts->len; i++) {
+        if (!machine_place(machine, (int)g_array_index(sweep->rank_counts, size_t, i), error) ||
+            !what_if_slow_rank(machine->setup.platform, machine->setup.ranks, &slow_rank, error))
+            return false;
+        for (guint j = 0; j < per_count; j++) {
+            struct sim_setup setup = machine->setup;
+            const char *name = sweep->names[j % names];
+
+            progress_set(progress, (uint64_t)i * per_count + j);
+            point.bytes = g_array_index(sweep->sizes, size_t, j / names);
+            if (!selection_choose(&setup.selection, point.collective, name, error))
+                return false;
+            if (output && !add_row(output, &setup, &point, name, error))
+                return false;
+            if (!output && !bench_check_memory(&setup, &point, error))
+                return blame_key(name, error);
+        }
+    }
     return true;
+}
+
+/* The points that were done are printed even if a later one fails or is interrupted. */
+static bool print_sweep(const struct sweep *sweep, struct machine *machine, GError **error)
+{
+    const int most_ranks = machine->setup.ranks;
+    struct column columns[G_N_ELEMENTS(COLUMNS)] = {0};
+
+    memcpy(columns, COLUMNS, sizeof COLUMNS - (sweep->json && sweep->explain ? 1 : 2) * sizeof *COLUMNS);
+
+    g_autoptr(Grid) grid = grid_new(columns);
+    g_autoptr(GString) explanations = g_string_new(NULL);
+    struct output output = {sweep->csv ? GRID_CSV : (sweep->json ? GRID_JSON : GRID_TEXT), grid,
+                            .explanations = explanations};
+    if (!run_sweep(sweep, machine, NULL, error))
+        return false;
+    interruption_catch();
+
+    const bool succeeded = run_sweep(sweep, machine, &output, error);
+    machine->setup.ranks = most_ranks;
+    if (!grid_is_empty(grid)) {
+        print_rows(&output);
+        fputs(explanations->str, stdout);
+        fflush(stdout);
+        machine_describe(machine);
+    }
+    return succeeded;
+}
+
+/* In front of the user's own settings, so that those win. */
+static void pass_seed_on(const struct sweep *sweep, struct machine *machine)
+{
+    g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
+    g_autofree char *seed = g_strdup_printf("fabric/seed:%u", sweep->point.seed);
+
+    g_strv_builder_add(assignments, seed);
+    if (machine->assignments)
+        g_strv_builder_addv(assignments, (const char **)machine->assignments);
+    g_strfreev(machine->assignments);
+    machine->assignments = g_strv_builder_end(assignments);
 }
 
 bool command_bench(GStrv *words, GError **error)
@@ -197,6 +305,9 @@ bool command_bench(GStrv *words, GError **error)
 
     if (!parse_options(&sweep, &machine, words, error) || !read_point(&sweep, error))
         return false;
+    if (sweep.seed)
+        pass_seed_on(&sweep, &machine);
+    machine.setup.explain = sweep.explain;
     machine.setup.ranks = read_grid(&sweep, error);
     if (!machine.setup.ranks || !machine_open(&machine, machine.setup.ranks, error) ||
         !read_names(&sweep, &machine, error))
@@ -210,13 +321,5 @@ bool command_bench(GStrv *words, GError **error)
         sweep.rank_counts->len * sweep.sizes->len * g_strv_length(sweep.names) > 1)
         return refuse(error, "SimGrid cannot rewind the profiles of %s, so time one point per command",
                       machine.platform);
-
-    /* The points that were done are printed even if a later one fails. */
-    g_autoptr(Grid) grid = grid_new(COLUMNS);
-    const bool succeeded = run_sweep(&sweep, machine.setup, grid, error);
-    if (!grid_is_empty(grid)) {
-        grid_print(grid, sweep.csv ? GRID_CSV : (sweep.json ? GRID_JSON : GRID_TEXT));
-        machine_describe(&machine);
-    }
-    return succeeded;
+    return print_sweep(&sweep, &machine, error);
 }

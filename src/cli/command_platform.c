@@ -2,8 +2,10 @@
 
 #include "base/text_file.h"
 #include "cli/commands.h"
+#include "cli/machine_options.h"
 #include "cli/options.h"
 #include "platform/export/export.h"
+#include "platform/what_if.h"
 
 #include <glib/gstdio.h>
 #include <string.h>
@@ -18,6 +20,7 @@ static const char USAGE[] = "Usage: collsim platform COMMAND [OPTION]...\n\n"
 struct view {
     char *nodes;
     char *output;
+    GStrv assignments;
     gboolean json;
     struct settings *settings;
     struct platform *platform;
@@ -30,6 +33,7 @@ static void view_clear(struct view *view)
     g_clear_pointer(&view->settings, settings_free);
     g_free(view->nodes);
     g_free(view->output);
+    g_strfreev(view->assignments);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(View, view_clear)
 
@@ -37,7 +41,10 @@ static bool view_open(struct view *view, GStrv *words, const char *summary, GOpt
                       GError **error)
 {
     const GOptionEntry entries[] = {
-        option, TEXT_OPTION("nodes", &view->nodes, "N", "The size of a platform whose node count is auto"), {0}};
+        option,
+        TEXT_OPTION("nodes", &view->nodes, "N", "The size of a platform whose node count is auto"),
+        CFG_OPTION(view),
+        {0}};
     g_autofree char *usage = g_strdup_printf("platform %s PLATFORM", (*words)[0]);
     g_autoptr(GOptionContext) context = options_new(usage, summary, entries);
     int nodes = usual_nodes;
@@ -48,9 +55,15 @@ static bool view_open(struct view *view, GStrv *words, const char *summary, GOpt
     if (g_strv_length(*words) != 2)
         return refuse(error, "%s takes one platform: a file, or the name of a shipped one", (*words)[0]);
     view->settings = settings_new();
+    for (char **assignment = view->assignments; assignment && *assignment; assignment++)
+        if (!settings_assign(view->settings, *assignment, error))
+            return false;
     view->platform = platform_open((*words)[1], 1, view->settings, error);
     if (!view->platform)
         return false;
+    if (variation_needs_ranks(platform_variation(view->platform)))
+        return refuse(error, "%s applies to a run, not to the platform alone",
+                      variation_needs_ranks(platform_variation(view->platform)));
     if (!platform_grows(view->platform))
         return !view->nodes || refuse(error, "--nodes: the node count of %s is not auto", (*words)[1]);
     if (!view->nodes && nodes > 1)

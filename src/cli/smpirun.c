@@ -1,3 +1,4 @@
+#include "base/progress.h"
 #include "base/text_file.h"
 #include "cli/catalogue.h"
 #include "cli/options.h"
@@ -24,7 +25,7 @@ typedef struct request {
     char *wrapper;
     char *wrapper_rank;
     GStrv log_controls;
-    gboolean help_coll, help_cfg, version, quiet, map, gdb, lldb, vgdb;
+    gboolean help_coll, explain, help_cfg, version, quiet, map, gdb, lldb, vgdb;
     GStrv command;
     struct tracing tracing;
     /* Made by set_up. */
@@ -53,6 +54,7 @@ static bool parse(char **argv, struct request *request, struct machine *machine,
         TEXT_OPTION("np", &request->np, "N", "The number of ranks [one for each place]"),
         TEXT_OPTION("summary", &request->summary, "FILE", "Write the run's summary as JSON"),
         LIST_OPTION("log", &request->log_controls, "CONTROL", "Control SimGrid's own messages"),
+        FLAG_OPTION("explain", &request->explain, "Add the busiest links and what the time went on to the summary"),
         FLAG_OPTION("quiet", &request->quiet, "Print no summary on standard error"),
         FLAG_OPTION("help-coll", &request->help_coll, "Print the algorithms of each collective"),
         FLAG_OPTION("help-cfg", &request->help_cfg, "Print the keys of --cfg"),
@@ -135,6 +137,7 @@ static bool set_up(struct request *request, struct machine *machine, GError **er
     if (!machine_open(machine, ranks, error))
         return false;
     machine->setup.ranks = ranks ? ranks : (int)machine->slots->len;
+    machine->setup.explain = request->explain;
     return choose_wrapper(request, machine->setup.ranks, error) &&
            tracing_open(&request->tracing, machine->settings, request->replay != NULL, error);
 }
@@ -166,6 +169,7 @@ static void run(struct request *request, const struct machine *machine, GError *
         note("[rank %d] -> %s", rank, platform_host_name(sim->setup.platform, sim_host_of(sim, rank)));
 
     g_autoptr(Trace) trace = tracing_begin(&request->tracing, sim);
+    g_autoptr(Progress) progress = request->quiet || request->launch.wrapper ? NULL : progress_new(NULL, 0);
     if (request->script)
         outcome.finalized = replay_run(sim, machine->settings, request->script, trace, &outcome.simulated_time, error);
     else

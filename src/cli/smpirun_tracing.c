@@ -141,7 +141,7 @@ struct trace *tracing_begin(struct tracing *tracing, const struct sim *sim)
     struct trace *trace = trace_new(sim->setup.ranks);
     for (int rank = 0; rank < trace->size; rank++) {
         trace->ranks[rank].host = platform_host_name(sim->setup.platform, sim_host_of(sim, rank));
-        trace->ranks[rank].speed = platform_host_speed(sim->setup.platform, sim_host_of(sim, rank));
+        trace->ranks[rank].speed = sim_speed_of(sim, rank);
     }
     tracing->started_at = g_get_monotonic_time();
     return trace;

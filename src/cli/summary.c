@@ -1,8 +1,10 @@
 #include "cli/summary.h"
 
 #include "base/text_file.h"
+#include "platform/fabric/bill.h"
 #include "sim/collectives/collective.h"
 #include "sim/mail.h"
+#include "study/explain.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -39,6 +41,12 @@ void summary_print(const struct machine *machine, const struct sim *sim, double 
     if (tally->reduces_gpu_buffers || tally->cuda_reductions)
         note("reductions: %" PRIu64 " on this machine's processor, %" PRIu64 " on its GPU", tally->host_reductions,
              tally->cuda_reductions);
+    if (sim->setup.explain) {
+        json_auto_t *explanation = explain_sim(sim, simulated_time);
+        g_autofree char *text = explain_text(explanation);
+
+        note("explanation:\n%s", text);
+    }
 }
 
 static json_t *collectives_json(const GArray *rows, bool timed)
@@ -65,6 +73,13 @@ bool summary_write(const char *path, const struct sim *sim, double simulated_tim
         "messages", (json_int_t)mail_message_count(sim->mail), "collectives", collectives_json(tally->rows, true),
         "inner_fallbacks", collectives_json(tally->step_fallbacks, false), "reductions", "host",
         (json_int_t)tally->host_reductions, "cuda", (json_int_t)tally->cuda_reductions);
+    struct bill bill;
+
+    if (platform_bill(sim->setup.platform, &bill, NULL))
+        json_object_set_new(summary, "bill", bill_json(&bill));
+    if (sim->setup.explain)
+        json_object_set_new(summary, "explanation", explain_sim(sim, simulated_time));
+
     g_autofree char *json = json_dumps(summary, JSON_INDENT(2));
     g_autofree char *text = g_strconcat(json, "\n", NULL);
 

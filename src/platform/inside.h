@@ -8,6 +8,7 @@
 #include "platform/nodes/node_type.h"
 #include "platform/nodes/nodes.h"
 #include "platform/platform.h"
+#include "platform/variation.h"
 
 struct platform {
     char *name;
@@ -16,6 +17,9 @@ struct platform {
     char *needs_simgrid;
     GStrv simgrid_options;
     int ranks;
+    struct variation variation;
+    GArray *slow_links;
+    GArray *second_nodes;
 
     /* The fabric joins plain hosts, the hosts of expanded nodes, or the ports of stamped ones. */
     bool is_regular;
@@ -35,13 +39,17 @@ struct platform {
     int first_memory_link;           /* one for each node comes last, if the model has them */
     struct link_traits *link_traits; /* made on demand */
     const char **link_names;         /* SimGrid's, likewise */
-    int regular_hops[REGULAR_LONGEST_ROUTE];
+    int *regular_hops;
     GArray *hops;
     struct route last_route;
 };
 
 /* Finds out whether the document has stamped nodes, expanded nodes, or only one regular cluster. */
 bool platform_read_structure(struct platform *platform, const struct settings *settings, GError **error);
+
+/* The first applies the variation to the structure, and the second to the fabric once that has its size. */
+bool platform_vary(struct platform *platform, GError **error);
+bool platform_vary_routing(struct platform *platform, GError **error);
 
 /* Numbers the links, once the fabric has its size. */
 void platform_list_links(struct platform *platform);

@@ -25,12 +25,9 @@ bool link_class_from_name(const char *name, enum link_class *link_class, GError 
 
 static enum link_class regular_class(const struct regular *regular, int link)
 {
-    const int at_hosts =
-        regular->level_count > 1 ? regular->levels[1].first_cable * regular->lanes : regular->cable_links;
-
     if (link == regular->link_count - 1 && regular->loopback.bandwidth > 0)
         return LINK_MEMORY;
-    return link < at_hosts ? LINK_NIC : LINK_UPLINK;
+    return regular_link_tier(regular, link) == 0 ? LINK_NIC : LINK_UPLINK;
 }
 
 /* The classes that <link> elements state, by the names that SimGrid gives to their directions. */
@@ -130,29 +127,6 @@ const char *platform_link_class(struct platform *platform, int link)
     return LINK_CLASS_NAMES[platform_link_traits(platform)[link].link_class];
 }
 
-static char *regular_name(const struct regular *regular, int link)
-{
-    const int cable = link / regular->lanes;
-    const char *way = regular->lanes == 1 ? "" : link % 2 ? "/down" : "/up";
-
-    if (link >= regular->cable_links)
-        return g_strdup(regular_class(regular, link) == LINK_MEMORY ? "loopback" : "backbone");
-    if (regular_class(regular, link) == LINK_NIC) {
-        const int per_host = regular->level_count ? regular->levels[0].parents * regular->levels[0].cables : 1;
-        g_autofree char *host = regular_host_name(regular, cable / per_host);
-
-        return per_host == 1 ? g_strconcat(host, way, NULL) : g_strdup_printf("%s.%d%s", host, cable % per_host, way);
-    }
-
-    int number = regular->level_count - 1;
-    while (regular->levels[number].first_cable > cable)
-        number--;
-
-    const struct level *level = &regular->levels[number];
-    const div_t place = div(cable - level->first_cable, level->parents * level->cables);
-    return g_strdup_printf("level%d-switch%d.%d%s", number, place.quot, place.rem, way);
-}
-
 static char *lane_name(const struct platform *platform, div_t place)
 {
     const struct lane *lane = node_lane(platform->type, place.rem);
@@ -175,5 +149,5 @@ char *platform_link_name(struct platform *platform, int link)
     }
     if (link >= platform->fabric_links)
         return lane_name(platform, node_and_lane(platform, link));
-    return platform->is_regular ? regular_name(&platform->regular, link) : g_strdup(bridged_name(platform, link));
+    return platform->is_regular ? regular_link_name(&platform->regular, link) : g_strdup(bridged_name(platform, link));
 }

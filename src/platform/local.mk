@@ -2,6 +2,8 @@ libsimulator_la_SOURCES += \
     src/platform/bridge.h \
     src/platform/simgrid_module.c \
     src/platform/simgrid_module.h \
+    src/platform/capacity.c \
+    src/platform/capacity.h \
     src/platform/cluster_shape.c \
     src/platform/cluster_shape.h \
     src/platform/coll_costs.c \
@@ -19,10 +21,16 @@ libsimulator_la_SOURCES += \
     src/platform/export/facts.c \
     src/platform/export/facts.h \
     src/platform/export/show.c \
+    src/platform/fabric/bill.c \
+    src/platform/fabric/bill.h \
+    src/platform/fabric/dragonfly.c \
     src/platform/fabric/recipe.c \
     src/platform/fabric/recipe.h \
     src/platform/fabric/regular.c \
     src/platform/fabric/regular.h \
+    src/platform/fabric/topology.h \
+    src/platform/fabric/torus.c \
+    src/platform/fabric/tree.c \
     src/platform/fabric/wiring.c \
     src/platform/fabric/wiring.h \
     src/platform/gpu.h \
@@ -68,7 +76,12 @@ libsimulator_la_SOURCES += \
     src/platform/routes.c \
     src/platform/source.c \
     src/platform/source.h \
-    src/platform/structure.c
+    src/platform/structure.c \
+    src/platform/variation.c \
+    src/platform/variation.h \
+    src/platform/vary.c \
+    src/platform/what_if.c \
+    src/platform/what_if.h
 
 pkglib_LTLIBRARIES += collsim-simgrid.la
 collsim_simgrid_la_SOURCES = src/platform/bridge.cpp src/platform/bridge.hpp src/platform/link_names.cpp \

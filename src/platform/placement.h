@@ -11,8 +11,12 @@ enum {
 /* The hosts that successive ranks take, as an array of int; ranks beyond its end wrap round. It follows the hostfile,
  * or without one (NULL) all nodes in natural order, with a place per GPU or else one. `per_host`, unless 0, gives each
  * distinct node that many places. A place is a socket, unless the hostfile names a GPU: the one next to the GPU that
- * the rank will use. A platform that grows gets its size here. */
+ * the rank will use. A platform that grows gets its size here, and fabric/placement and the what-ifs apply. */
 GArray *placement_slots(struct platform *platform, const char *hostfile, int per_host, GError **error);
+
+/* For a run with fewer ranks than the platform was opened for. The platform keeps its size. */
+bool placement_depends_on_ranks(const struct platform *platform);
+GArray *placement_again(struct platform *platform, const char *hostfile, int per_host, int ranks, GError **error);
 
 /* Until its socket is chosen, a place on a whole node is the complement of the node's number. */
 static inline int place_on_node(int node)

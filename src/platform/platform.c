@@ -79,7 +79,12 @@ static bool index_hosts(struct platform *platform, GError **error)
 
 static bool build_fabric(struct platform *platform, GError **error)
 {
-    if (!platform->is_regular) {
+    if (!platform_vary_routing(platform, error))
+        return false;
+    g_array_set_size(platform->slow_links, 0);
+    if (platform->is_regular) {
+        platform->regular_hops = g_renew(int, platform->regular_hops, (size_t)platform->regular.longest_route);
+    } else {
         if (!platform_load_in_simgrid(platform, error))
             return false;
         platform->routes = route_cache_new(bridge_host_count(platform->bridge));
@@ -122,10 +127,20 @@ static bool build(struct platform *platform, GError **error)
     return (!platform->type || size_nodes(platform, platform->nodes.count, error)) && build_fabric(platform, error);
 }
 
+/* The built-in cluster has a host for each rank and for each node of a second job. */
+static struct document *open_source(const char *name, int ranks, const struct settings *settings, GError **error)
+{
+    g_auto(Variation) variation = {0};
+
+    if (!name && !variation_read(&variation, settings, error))
+        return NULL;
+    return source_open(name, MAX(ranks, 1) + variation.second_job, error);
+}
+
 struct platform *platform_open(const char *name, int ranks, struct settings *settings, GError **error)
 {
     g_autoptr(Platform) platform = g_new0(struct platform, 1);
-    struct document *document = platform->document = source_open(name, ranks, error);
+    struct document *document = platform->document = open_source(name, ranks, settings, error);
 
     platform->ranks = ranks;
     platform->host_numbers = g_hash_table_new(g_str_hash, g_str_equal);
@@ -133,6 +148,8 @@ struct platform *platform_open(const char *name, int ranks, struct settings *set
     platform->host_overheads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     platform->links = g_array_new(FALSE, FALSE, sizeof(struct link));
     platform->hops = g_array_new(FALSE, FALSE, sizeof(int));
+    platform->slow_links = g_array_new(FALSE, FALSE, sizeof(int));
+    platform->second_nodes = g_array_new(FALSE, FALSE, sizeof(int));
     if (!document || !document_check_format(document, error) || !document_upgrade(document, error) ||
         !document_take_config(document, settings, error) || !document_take_settings(document, settings, error) ||
         !document_check(document, error) || !model_from_settings(&platform->model, settings, error))
@@ -144,7 +161,8 @@ struct platform *platform_open(const char *name, int ranks, struct settings *set
     platform->name = g_strdup(name ? name : document->name);
     platform->needs_simgrid = find_simgrid_only(document, &platform->model, settings);
     platform->simgrid_options = model_for_simgrid(&platform->model, settings);
-    if (!platform_read_structure(platform, settings, error) || !build(platform, error) || !index_hosts(platform, error))
+    if (!variation_read(&platform->variation, settings, error) || !platform_read_structure(platform, settings, error) ||
+        !platform_vary(platform, error) || !build(platform, error) || !index_hosts(platform, error))
         return NULL;
     return g_steal_pointer(&platform);
 }
@@ -158,6 +176,10 @@ void platform_free(struct platform *platform)
     g_clear_pointer(&platform->document, document_free);
     g_free(platform->link_traits);
     g_free(platform->link_names);
+    variation_clear(&platform->variation);
+    g_array_unref(platform->second_nodes);
+    g_array_unref(platform->slow_links);
+    g_free(platform->regular_hops);
     g_array_unref(platform->hops);
     g_array_unref(platform->links);
     g_hash_table_unref(platform->host_overheads);

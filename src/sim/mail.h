@@ -29,6 +29,7 @@ struct endpoint {
     size_t bytes;                   /* of a send's payload */
     int memory;                     /* of the buffer. A send's then follows its payload, leg by leg */
     int bound_for;                  /* the memory at the other end, for a send that needs no receive */
+    int repeats;                    /* like messages that were skipped, for which it stands in an explanation */
     const struct flow_hints *hints; /* of a send that is no MPI message, valid until it has arrived; else NULL */
     /* A receive is told when the message has arrived, and both endpoints are then their owners' again.
      * A probe is told when a matching send is posted, which stays in the mail. */

@@ -1,24 +1,60 @@
 #include "sim/sim.h"
 
+#include "base/interruption.h"
+#include "base/progress.h"
 #include "platform/placement.h"
+#include "platform/what_if.h"
 #include "sim/collectives/collective.h"
+#include "sim/ledger.h"
 #include "sim/mail.h"
 
 enum {
     SEQUENCE_BITS = 42 /* leaves room for PLACEMENT_MAX_RANKS */
 };
 
+static bool check_engine(const struct sim_setup *setup, GError **error)
+{
+    const char *needs_native =
+        setup->explain ? "--explain" : variation_needs_native(platform_variation(setup->platform));
+
+    return setup->engine == ENGINE_NATIVE || !needs_native ||
+           refuse(error, "%s needs the native engine, not --engine %s", needs_native, engine_name(setup->engine));
+}
+
+static struct overheads *slowed(const struct overheads *usual, double slowdown)
+{
+    struct overheads *overheads = g_memdup2(usual, sizeof *usual);
+    struct piecewise *const tables[] = {&overheads->send, &overheads->isend, &overheads->receive};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+        for (struct piece *piece = tables[i]->pieces; piece < tables[i]->pieces + tables[i]->count; piece++) {
+            piece->constant *= slowdown;
+            piece->per_byte *= slowdown;
+        }
+    return overheads;
+}
+
 struct sim *sim_new(const struct sim_setup *setup, GError **error)
 {
-    struct network *network = network_new(setup->engine, setup->platform, error);
+    int slow_rank = NO_RANK;
 
+    if (!check_engine(setup, error) || !what_if_slow_rank(setup->platform, setup->ranks, &slow_rank, error))
+        return NULL;
+
+    struct network *network = network_new(setup->engine, setup->platform, error);
     if (!network)
         return NULL;
 
     struct sim *sim = g_new(struct sim, 1);
     *sim = (struct sim){.setup = *setup, .model = platform_model(setup->platform), .network = network};
     sim->horizon = INFINITY;
-    sim->slow_rank = -1;
+    sim->slow_rank = slow_rank;
+    sim->slowdown = platform_variation(setup->platform)->rank_slowdown;
+    if (slow_rank != NO_RANK)
+        sim->slow_overheads =
+            slowed(platform_host_overheads(setup->platform, sim_host_of(sim, slow_rank)), sim->slowdown);
+    if (setup->explain)
+        sim->ledger = ledger_new(sim);
     list_init(&sim->present_events);
     sim->mail = mail_new(sim);
     sim->collectives = collectives_new(sim);
@@ -30,6 +66,8 @@ void sim_free(struct sim *sim)
     collectives_free(sim->collectives);
     mail_free(sim->mail);
     sim->network->free(sim->network);
+    g_clear_pointer(&sim->ledger, ledger_free);
+    g_free(sim->slow_overheads);
     heap_clear(&sim->timed_events);
     g_clear_error(&sim->failure);
     g_free(sim);
@@ -40,23 +78,92 @@ int sim_host_of(const struct sim *sim, int rank)
     return placement_host(sim->setup.slots, rank);
 }
 
-void sim_at(struct sim *sim, struct event *event, double time, int rank)
+double sim_speed_of(const struct sim *sim, int rank)
+{
+    return platform_host_speed(sim->setup.platform, sim_host_of(sim, rank)) / sim_slowdown(sim, rank);
+}
+
+const struct overheads *sim_overheads_of(const struct sim *sim, int rank)
+{
+    return rank == sim->slow_rank ? sim->slow_overheads
+                                  : platform_host_overheads(sim->setup.platform, sim_host_of(sim, rank));
+}
+
+static void schedule(struct sim *sim, struct event *event, double time, int rank)
 {
     heap_push(&sim->timed_events, &event->in_heap, time, (uint64_t)rank << SEQUENCE_BITS | sim->events_scheduled++);
 }
 
-void sim_wait(struct sim *sim, struct event *event, double seconds, int rank, enum time_use use G_GNUC_UNUSED)
+static void record(struct sim *sim, const struct event *event, enum time_use use)
 {
-    sim_at(sim, event, sim->now + seconds, rank);
+    struct account uses = {0};
+
+    uses.seconds[use] = 1;
+    ledger_schedule(sim->ledger, event, &uses);
+}
+
+void sim_at(struct sim *sim, struct event *event, double time, int rank)
+{
+    schedule(sim, event, time, rank);
+    if (sim->ledger)
+        record(sim, event, TIME_COMPUTATION);
+}
+
+void sim_wait(struct sim *sim, struct event *event, double seconds, int rank, enum time_use use)
+{
+    schedule(sim, event, sim->now + seconds, rank);
+    if (sim->ledger)
+        record(sim, event, use);
+}
+
+struct account sim_mark(const struct sim *sim)
+{
+    return sim->ledger ? ledger_path(sim->ledger, sim->now) : (struct account){0};
+}
+
+void sim_skip(struct sim *sim, struct event *event, double seconds, int rank, const struct account *mark)
+{
+    struct account since = sim_mark(sim);
+
+    schedule(sim, event, sim->now + seconds, rank);
+    if (!sim->ledger)
+        return;
+    for (enum time_use use = 0; use < TIME_USES; use++)
+        since.seconds[use] = MAX(since.seconds[use] - mark->seconds[use], 0);
+    ledger_schedule(sim->ledger, event, &since);
+}
+
+/* Every GPU of a node, or else its first socket, sends to its like on the next node, more than any run outlasts. */
+static void start_second_job(struct sim *sim)
+{
+    const struct platform *platform = sim->setup.platform;
+    const GArray *nodes = what_if_second_nodes(platform);
+    const int width = platform_hosts_per_node(platform);
+    const int gpus = platform_node_gpus(platform, 0);
+
+    for (guint i = 0; i < nodes->len; i++)
+        for (int part = gpus ? width - gpus : 0; part < (gpus ? width : 1) && !sim->failure; part++) {
+            const struct flow_request request = {.source = g_array_index(nodes, int, i) * width + part,
+                                                 .destination =
+                                                     g_array_index(nodes, int, (i + 1) % nodes->len) * width + part,
+                                                 .bytes = SIZE_MAX,
+                                                 .token = sim};
+
+            sim->network->start(sim->network, &request, &sim->failure);
+        }
 }
 
 static struct event *take_due_event(struct sim *sim)
 {
     if (!list_is_empty(&sim->present_events))
         return CONTAINER_OF(list_take_first(&sim->present_events), struct event, in_list);
-    if (heap_first_time(&sim->timed_events) - sim->now < sim->model->timing_precision)
-        return CONTAINER_OF(heap_pop(&sim->timed_events), struct event, in_heap);
-    return NULL;
+    if (heap_first_time(&sim->timed_events) - sim->now >= sim->model->timing_precision)
+        return NULL;
+
+    struct event *event = CONTAINER_OF(heap_pop(&sim->timed_events), struct event, in_heap);
+    if (sim->ledger)
+        ledger_complete(sim->ledger, event);
+    return event;
 }
 
 /* Returns false when nothing is left to wait for. */
@@ -67,10 +174,16 @@ static bool advance(struct sim *sim, GPtrArray *arrived)
     g_ptr_array_set_size(arrived, 0);
     if (!mail_dispatch(sim->mail) || !sim->network->advance(sim->network, limit, arrived, &sim->failure))
         return false;
+    /* Its flows end only when there is nothing else to wait for. */
+    if (arrived->len > 0 && sim_is_second_job(sim, arrived->pdata[0]))
+        return false;
     sim->now = sim->network->now;
+    progress_pulse(sim->now);
+    for (guint i = 0; sim->ledger && i < arrived->len; i++)
+        ledger_complete(sim->ledger, arrived->pdata[i]);
     for (guint i = 0; i < arrived->len; i++)
         mail_arrive(sim->mail, arrived->pdata[i]);
-    return arrived->len > 0 || isfinite(limit);
+    return interruption_check(&sim->failure) && (arrived->len > 0 || isfinite(limit));
 }
 
 static void loop(void *data)
@@ -78,6 +191,7 @@ static void loop(void *data)
     struct sim *sim = data;
     g_autoptr(GPtrArray) arrived = g_ptr_array_new();
 
+    start_second_job(sim);
     while (!sim->failure) {
         struct event *event = take_due_event(sim);
 

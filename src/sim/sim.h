@@ -28,6 +28,19 @@ enum time_use {
     TIME_USES,
 };
 
+struct account {
+    double seconds[TIME_USES];
+};
+
+static inline double account_total(const struct account *account)
+{
+    double total = 0;
+
+    for (enum time_use use = 0; use < TIME_USES; use++)
+        total += account->seconds[use];
+    return total;
+}
+
 struct sim_setup {
     struct platform *platform;
     enum engine_kind engine;
@@ -44,7 +57,9 @@ struct sim {
     double now;
     int slow_rank; /* -1 if there is none */
     double slowdown;
-    GError *failure; /* the first; it stops the loop */
+    struct overheads *slow_overheads;
+    struct ledger *ledger; /* NULL without setup.explain */
+    GError *failure;       /* the first; it stops the loop */
     struct mail *mail;
     struct collectives *collectives;
 
@@ -73,6 +88,10 @@ void sim_at(struct sim *sim, struct event *event, double time, int rank);
 /* The same after a delay, with what the time is for. Time before a plain sim_at counts as computation. */
 void sim_wait(struct sim *sim, struct event *event, double seconds, int rank, enum time_use use);
 
+/* For steps that are left out: the delay goes on the same things as the time since `mark` was taken. */
+struct account sim_mark(const struct sim *sim);
+void sim_skip(struct sim *sim, struct event *event, double seconds, int rank, const struct account *mark);
+
 /* Runs the event at the present time, before any timed one. */
 static inline void sim_soon(struct sim *sim, struct event *event)
 {
@@ -85,6 +104,16 @@ int sim_host_of(const struct sim *sim, int rank);
 static inline double sim_slowdown(const struct sim *sim, int rank)
 {
     return rank == sim->slow_rank ? sim->slowdown : 1;
+}
+
+/* Those of the rank's host, with its slowdown. */
+double sim_speed_of(const struct sim *sim, int rank);
+const struct overheads *sim_overheads_of(const struct sim *sim, int rank);
+
+/* Whether a flow's token is the second job's. */
+static inline bool sim_is_second_job(const struct sim *sim, const void *token)
+{
+    return token == sim;
 }
 
 #endif

@@ -2,6 +2,9 @@
 
 #include "base/random.h"
 #include "sim/mail.h"
+#include "study/bound.h"
+
+#include <malloc.h>
 
 struct bench {
     const struct bench_point *point;
@@ -94,7 +97,7 @@ static void begin(struct event *event)
     call_next(caller);
 }
 
-static struct caller *schedule_callers(struct bench *bench)
+static struct caller *schedule_callers(struct bench *bench, int first)
 {
     const struct bench_point *point = bench->point;
     const struct table *table = table_of(point->collective);
@@ -104,7 +107,7 @@ static struct caller *schedule_callers(struct bench *bench)
 
     if (point->uneven > 0 && !per_pair)
         bench->shared_starts = block_starts(point, size, EACH, NOBODY);
-    for (int rank = 0; rank < size; rank++) {
+    for (int rank = first; rank < size; rank++) {
         callers[rank] = (struct caller){
             .bench = bench,
             .rank = rank,
@@ -177,10 +180,22 @@ bool bench_check(const struct bench_point *point, int ranks, GError **error)
     return true;
 }
 
-bool bench_run(const struct sim_setup *setup, const struct bench_point *point, struct bench_result *result,
-               GError **error)
+static void explain(const struct bench *bench, const struct caller *callers, struct bench_result *result)
 {
-    g_autoptr(Sim) sim = bench_check(point, setup->ranks, error) ? sim_new(setup, error) : NULL;
+    const struct sim_setup *setup = &bench->sim->setup;
+    const struct bound bound = bound_of_collective(setup, bench->point, bench->memories);
+    double end = 0;
+
+    for (int rank = 0; rank < setup->ranks; rank++)
+        end = fmax(end, callers[rank].end);
+    result->explanation = explain_against(bench->sim, end, &bound);
+}
+
+/* Ranks below `first` stay away. Without a `result`, the heap in use at the end goes to `heap`. */
+static bool run(const struct sim_setup *setup, const struct bench_point *point, int first, struct bench_result *result,
+                double *heap, GError **error)
+{
+    g_autoptr(Sim) sim = sim_new(setup, error);
     g_autofree int *memories =
         sim && point->on_gpus ? usual_gpu_memories(setup->platform, setup->slots, setup->ranks, error) : NULL;
 
@@ -188,12 +203,40 @@ bool bench_run(const struct sim_setup *setup, const struct bench_point *point, s
         return false;
 
     struct bench bench = {point, sim, communicator_open(sim->collectives, 0, setup->ranks, NULL), .memories = memories};
-    g_autofree struct caller *callers = schedule_callers(&bench);
-    const bool succeeded = sim_run(sim, error) && summarise(&bench, callers, result, error);
-    for (int rank = 0; rank < setup->ranks; rank++) {
+    g_autofree struct caller *callers = schedule_callers(&bench, first);
+    const bool succeeded = sim_run(sim, error) && (!result || summarise(&bench, callers, result, error));
+    if (!result) {
+        const struct mallinfo2 use = mallinfo2();
+
+        *heap = (double)(use.uordblks + use.hblkhd);
+    } else if (succeeded && setup->explain) {
+        explain(&bench, callers, result);
+    }
+    for (int rank = first; rank < setup->ranks; rank++) {
         g_free(callers[rank].input_starts);
         g_free(callers[rank].result_starts);
     }
     g_free(bench.shared_starts);
     return succeeded;
+}
+
+bool bench_run(const struct sim_setup *setup, const struct bench_point *point, struct bench_result *result,
+               GError **error)
+{
+    return bench_check(point, setup->ranks, error) && bench_check_memory(setup, point, error) &&
+           run(setup, point, 0, result, NULL, error);
+}
+
+double bench_heap_with(const struct sim_setup *setup, const struct bench_point *point, int callers)
+{
+    struct sim_setup quiet = *setup;
+    struct bench_point once = *point;
+    double heap = 0;
+
+    quiet.engine = ENGINE_NATIVE;
+    quiet.explain = false;
+    once.iterations = 1;
+    once.root = 0;
+    run(&quiet, &once, setup->ranks - callers, NULL, &heap, NULL);
+    return heap;
 }

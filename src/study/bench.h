@@ -4,6 +4,8 @@
 
 #include "sim/collectives/collective.h"
 
+#include <jansson.h>
+
 struct bench_point {
     enum collective collective;
     size_t bytes; /* count times type size, as passed to the MPI call */
@@ -26,10 +28,17 @@ struct bench_result {
     uint64_t messages;    /* per call */
     bool skipped;
     struct tally_row inner_fallback; /* the first, of a collective that ran as a step; without `ran` if none */
+    json_t *explanation;             /* NULL without setup.explain; the caller releases it */
 };
 
 bool bench_check(const struct bench_point *point, int ranks, GError **error);
 bool bench_run(const struct sim_setup *setup, const struct bench_point *point, struct bench_result *result,
                GError **error);
+
+/* Refuses a point that this machine's memory could not hold. */
+bool bench_check_memory(const struct sim_setup *setup, const struct bench_point *point, GError **error);
+
+/* For that estimate: the bytes of heap in use when only the last `callers` ranks have begun, and are waiting. */
+double bench_heap_with(const struct sim_setup *setup, const struct bench_point *point, int callers);
 
 #endif

@@ -1,6 +1,15 @@
 libsimulator_la_SOURCES += \
     src/study/bench.c \
     src/study/bench.h \
+    src/study/bench_memory.c \
+    src/study/bound.c \
+    src/study/bound.h \
+    src/study/explain.c \
+    src/study/explain.h \
+    src/study/findings.h \
+    src/study/machine.c \
+    src/study/machine.h \
+    src/study/unchanged.c \
     src/study/verify.c \
     src/study/verify.h \
     src/study/verify_call.c \

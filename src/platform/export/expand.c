@@ -3,6 +3,7 @@
 #include "platform/export/export.h"
 #include "platform/export/facts.h"
 #include "platform/markup.h"
+#include "platform/properties.h"
 
 enum {
     MOST_HOSTS = 512
@@ -29,39 +30,30 @@ static void write_host(GString *text, const struct nodes *nodes, int host)
     g_string_append(text, "\n    </host>\n");
 }
 
-/* Each direction of a split-duplex link becomes a link of its own. */
-static char *name_link(const struct platform *platform, int link, double *latency)
+static double latency_of(const struct platform *platform, int link)
 {
-    if (link < platform->fabric_links) {
-        *latency = platform->is_regular ? regular_link_latency(&platform->regular, link)
-                                        : bridge_link_latency(platform->bridge, link);
-        return g_strdup_printf("fabric-%d", link);
-    }
-
-    const div_t place = div(link - platform->fabric_links, (int)platform->type->lanes->len);
-    const struct lane *lane = node_lane(platform->type, place.rem);
-    *latency = lane->latency;
-    if (!lane->element)
-        return g_strdup_printf("node-%d/loopback", place.quot);
-
-    const bool is_second = place.rem > 0 && lane[-1].element == lane->element;
-    return g_markup_printf_escaped("node-%d.%s%s", place.quot, element_get(lane->element, "id"),
-                                   is_second ? "/back" : "");
+    if (link >= platform->fabric_links)
+        return node_lane(platform->type, (link - platform->fabric_links) % (int)platform->type->lanes->len)->latency;
+    return platform->is_regular ? regular_link_latency(&platform->regular, link)
+                                : bridge_link_latency(platform->bridge, link);
 }
 
-/* Declares a link when a route first uses it, and returns its name. */
-static const char *use_link(GString *text, const struct platform *platform, GHashTable *names, int number)
+/* Declares a link when a route first uses it, and returns its name. Each direction becomes a link of its own. */
+static const char *use_link(GString *text, struct platform *platform, GHashTable *names, int number)
 {
     char *name = g_hash_table_lookup(names, GINT_TO_POINTER(number));
     const struct link *link = &platform_links(platform)[number];
-    double latency = 0;
 
     if (name)
         return name;
-    name = name_link(platform, number, &latency);
+
+    g_autofree char *plain = platform_link_name(platform, number);
+    name = g_markup_escape_text(plain, -1);
     g_hash_table_insert(names, GINT_TO_POINTER(number), name);
-    g_string_append_printf(text, "    <link id=\"%s\" bandwidth=\"%.15gGBps\" latency=\"%.15gns\"%s/>\n", name,
-                           link->bandwidth / 1e9, latency * 1e9, link->fat_pipe ? " sharing_policy=\"FATPIPE\"" : "");
+    g_string_append_printf(text, "    <link id=\"%s\" bandwidth=\"%.15gGBps\" latency=\"%.15gns\"%s>", name,
+                           link->bandwidth / 1e9, latency_of(platform, number) * 1e9,
+                           link->fat_pipe ? " sharing_policy=\"FATPIPE\"" : "");
+    markup_property(text, "", "collsim/kind", platform_link_class(platform, number), "</link>\n");
     return name;
 }
 
@@ -111,6 +103,10 @@ char *export_expanded(struct platform *platform, GError **error)
     }
     markup_open_world(text, assumptions);
     markup_property(text, "    ", "collsim/role", "expanded", "\n");
+    for (xmlNode *child = xmlFirstElementChild(document_root_zone(platform->document)); child;
+         child = xmlNextElementSibling(child))
+        if (property_setting(child) && !g_str_has_prefix(property_setting(child), "fabric/"))
+            markup_property(text, "    ", element_get(child, "id"), element_get(child, "value"), "\n");
     for (int host = 0; host < platform_host_count(platform); host++)
         write_host(text, &platform->nodes, host);
     return write_links_and_routes(text, platform, error) ? markup_end(g_steal_pointer(&text)) : NULL;

@@ -15,23 +15,24 @@ GPtrArray *facts_assumptions(const struct platform *platform)
     return sentences;
 }
 
-static bool joins_only_gpus(const struct node_type *type, int part)
+bool facts_is_gpu_class(enum link_class link_class)
 {
-    for (guint i = 0; i < type->edges->len; i++)
-        if (node_edge(type, i)->from == part && node_part(type, node_edge(type, i)->to)->kind != PART_GPU)
-            return false;
-    return node_part(type, part)->kind == PART_SWITCH;
+    return link_class == LINK_NVLINK || link_class == LINK_XGMI;
 }
 
 bool facts_is_gpu_link(const struct node_type *type, const struct edge *edge)
 {
-    const char *kind = element_property(node_lane(type, edge->lanes[0])->element, "collsim/kind");
+    return facts_is_gpu_class(node_lane(type, edge->lanes[0])->link_class);
+}
 
-    if (kind)
-        return g_str_equal(kind, "nvlink") || g_str_equal(kind, "xgmi");
-    if (node_part(type, edge->from)->kind == PART_GPU && node_part(type, edge->to)->kind == PART_GPU)
-        return edge->from != edge->to;
-    return joins_only_gpus(type, edge->from) || joins_only_gpus(type, edge->to);
+double facts_gpu_link_total(const struct node_type *type)
+{
+    double total = 0;
+
+    for (guint i = 0; type->counts[PART_GPU] > 0 && i < type->edges->len; i++)
+        if (node_edge(type, i)->from == type->counts[PART_CPU] && facts_is_gpu_link(type, node_edge(type, i)))
+            total += node_edge(type, i)->bandwidth;
+    return total;
 }
 
 xmlNode *facts_cluster(const struct platform *platform)

@@ -1,21 +1,12 @@
 #include "platform/export/export.h"
 #include "platform/export/facts.h"
+#include "platform/fabric/bill.h"
 
 #include <jansson.h>
 
 static const struct gpu *first_gpu(const struct platform *platform)
 {
     return platform->nodes.gpus ? platform_host_gpu(platform, platform_gpu_host(platform, 0, 0)) : NULL;
-}
-
-static double gpu_link_total(const struct node_type *type)
-{
-    double total = 0;
-
-    for (guint i = 0; type->counts[PART_GPU] > 0 && i < type->edges->len; i++)
-        if (node_edge(type, i)->from == type->counts[PART_CPU] && facts_is_gpu_link(type, node_edge(type, i)))
-            total += node_edge(type, i)->bandwidth;
-    return total;
 }
 
 static int count_cores(const struct nodes *nodes)
@@ -40,7 +31,7 @@ static void describe_node(GString *text, const struct platform *platform)
     if (!type)
         return;
     if (gpu)
-        g_string_append_printf(text, "GPU links  %g GB/s per GPU, each way\n", gpu_link_total(type) / 1e9);
+        g_string_append_printf(text, "GPU links  %g GB/s per GPU, each way\n", facts_gpu_link_total(type) / 1e9);
     g_string_append_printf(text, "NICs       %d:", type->counts[PART_NIC]);
     for (int host = 0; host < nodes_width(nodes); host++) {
         const struct part *part = node_part(type, host);
@@ -60,6 +51,7 @@ char *export_text(const struct platform *platform)
     GString *text = g_string_new(NULL);
     g_autoptr(GPtrArray) assumptions = facts_assumptions(platform);
     xmlNode *cluster = facts_cluster(platform);
+    struct bill bill;
 
     g_string_append_printf(text, "model      %s\nnodes      %d%s\n", platform->model.name,
                            platform_node_count(platform),
@@ -74,6 +66,9 @@ char *export_text(const struct platform *platform)
         for (guint i = 0; i < tiers->len; i++)
             g_string_append_printf(text, "           %s\n", (const char *)tiers->pdata[i]);
     }
+    if (platform_bill(platform, &bill, NULL) && bill.cables > 0)
+        g_string_append_printf(text, "to buy     %ld NICs, %ld switch%s with %ld ports in use, %ld cables\n", bill.nics,
+                               bill.switches, bill.switches == 1 ? "" : "es", bill.ports, bill.cables);
     g_string_append_printf(text, "links      %d\n", platform_link_count(platform));
     for (guint i = 0; i < assumptions->len; i++)
         g_string_append_printf(text, "%-10s %s\n", i ? "" : "assumed", (const char *)assumptions->pdata[i]);
@@ -87,7 +82,7 @@ static json_t *node_as_json(const struct platform *platform)
     const struct gpu *gpu = first_gpu(platform);
     g_autoptr(GPtrArray) sentences = facts_assumptions(platform);
     json_t *assumptions = json_array();
-    json_t *gpu_link = gpu && !type ? NULL : json_real(gpu ? gpu_link_total(type) / 1e9 : 0);
+    json_t *gpu_link = gpu && !type ? NULL : json_real(gpu ? facts_gpu_link_total(type) / 1e9 : 0);
 
     for (guint i = 0; i < sentences->len; i++)
         json_array_append_new(assumptions, json_string(sentences->pdata[i]));
@@ -111,10 +106,12 @@ static json_t *fabric_as_json(const struct platform *platform)
 
 char *export_json(const struct platform *platform)
 {
+    struct bill bill;
     json_t *all =
-        json_pack("{s:i, s:b, s:s, s:i, s:o, s:o?}", "nodes", platform_node_count(platform), "grows",
+        json_pack("{s:i, s:b, s:s, s:i, s:o, s:o?, s:o?}", "nodes", platform_node_count(platform), "grows",
                   platform_grows(platform), "model", platform->model.name, "links", platform_link_count(platform),
-                  "node", node_as_json(platform), "fabric", fabric_as_json(platform));
+                  "node", node_as_json(platform), "fabric", fabric_as_json(platform), "bill",
+                  platform_bill(platform, &bill, NULL) ? bill_json(&bill) : NULL);
     g_autofree char *text = json_dumps(all, JSON_INDENT(2) | JSON_REAL_PRECISION(12));
 
     json_decref(all);

@@ -24,11 +24,6 @@ bool recipe_check(const struct recipe *recipe, GError **error)
     return true;
 }
 
-static int divide_up(int count, int size)
-{
-    return (count + size - 1) / size;
-}
-
 static int cables_for(double ports, const struct recipe *recipe)
 {
     return MAX((int)lround(ports / recipe->oversubscription), 1);

@@ -34,6 +34,11 @@ struct shape {
     double oversubscription; /* what whole cables allow */
 };
 
+static inline int divide_up(long count, long size)
+{
+    return (int)((count + size - 1) / size);
+}
+
 bool fabric_from_name(const char *name, enum fabric_kind *kind, GError **error);
 bool recipe_check(const struct recipe *recipe, GError **error);
 bool recipe_shape(const struct recipe *recipe, int nodes, int nics, struct shape *shape, GError **error);

@@ -1,10 +1,10 @@
-#include "platform/fabric/regular.h"
+#include "platform/fabric/topology.h"
 
 #include <limits.h>
 #include <string.h>
 
 enum {
-    MOST_LINKS = 1 << 27
+    MOST_CABLES = 1 << 27
 };
 
 static bool read_measure(const xmlNode *cluster, const char *attribute, enum dimension dimension, double *value)
@@ -53,7 +53,7 @@ static bool read_names(struct regular *regular, const xmlNode *cluster)
     if (!ends[0] || !parse_integer(ends[0], 0, INT_MAX, &regular->first_number, NULL) ||
         !parse_integer(ends[1] ? ends[1] : ends[0], 0, INT_MAX, &last, NULL))
         return false;
-    regular->hosts = last - regular->first_number + 1;
+    regular->ports = regular->hosts = last - regular->first_number + 1;
     return !g_ascii_isdigit(*regular->suffix) &&
            (!*regular->prefix || !g_ascii_isdigit(regular->prefix[strlen(regular->prefix) - 1]));
 }
@@ -75,134 +75,138 @@ static bool read_links(struct regular *regular, const xmlNode *cluster)
            (regular->loopback.bandwidth > 0 || regular->loopback_latency <= 0);
 }
 
-/* Returns the number of cables, or 0 if there are too many. */
-static int read_levels(struct regular *regular, const char *parameters)
+static bool read_topology(struct regular *regular, const xmlNode *cluster)
 {
-    g_auto(GStrv) numbers = g_strsplit_set(parameters, ";,", -1);
-    const int count = (int)g_strv_length(numbers) / 3;
-    double cables = 0;
-    int hosts_below = 1;
-    int copies = 1;
+    static const struct topology *const topologies[] = {&TREE_TOPOLOGY, &DRAGONFLY_TOPOLOGY, &TORUS_TOPOLOGY};
 
-    for (int i = 0; i < count && count <= REGULAR_MAX_LEVELS; i++) {
-        struct level *level = &regular->levels[regular->level_count++];
-        const int subtrees = regular->hosts / hosts_below;
-
-        *level = (struct level){.hosts_below = hosts_below, .copies = copies, .first_cable = (int)cables};
-        parse_integer(numbers[1 + i], 1, INT_MAX, &level->children, NULL);
-        parse_integer(numbers[1 + count + i], 1, INT_MAX, &level->parents, NULL);
-        parse_integer(numbers[1 + 2 * count + i], 1, INT_MAX, &level->cables, NULL);
-        cables += (double)subtrees * copies * level->parents * level->cables;
-        if (cables > MOST_LINKS)
-            return 0;
-        hosts_below *= level->children;
-        copies *= level->parents;
+    if (is_absent_or(cluster, "topology", FLAT_TOPOLOGY.name)) {
+        regular->topology = &FLAT_TOPOLOGY;
+        return true;
     }
-    return (int)cables;
+    for (size_t i = 0; i < G_N_ELEMENTS(topologies); i++)
+        if (element_has(cluster, "topology", topologies[i]->name))
+            regular->topology = topologies[i];
+    if (!regular->topology || regular->backbone.bandwidth > 0)
+        return false;
+
+    g_auto(GStrv) numbers = g_strsplit_set(element_get(cluster, "topo_parameters"), ";,", -1);
+    if (g_strv_length(numbers) > G_N_ELEMENTS(regular->numbers))
+        return false;
+    for (char **number = numbers; *number; number++)
+        parse_integer(*number, 1, INT_MAX, &regular->numbers[regular->number_count++], NULL);
+    return true;
+}
+
+bool regular_add_tier(struct regular *regular, double count, double width)
+{
+    const int cables = regular->cable_links / regular->lanes;
+
+    if (cables + count > MOST_CABLES)
+        return false;
+    regular->tiers[regular->tier_count++] = (struct tier){cables, (int)count, width};
+    regular->cable_links += regular->lanes * (int)count;
+    return true;
+}
+
+static bool lay_out(struct regular *regular)
+{
+    regular->tier_count = 0;
+    regular->cable_links = 0;
+    if (!regular->topology->lay_out(regular))
+        return false;
+    /* A fat pipe is never contended, so one loopback serves all hosts. */
+    regular->link_count = regular->cable_links + (regular->backbone.bandwidth > 0) + (regular->loopback.bandwidth > 0);
+    return true;
 }
 
 bool regular_read(struct regular *regular, xmlNode *cluster)
 {
     *regular = (struct regular){0};
-    if (!has_only_usual_parts(cluster) || !read_names(regular, cluster) || !read_links(regular, cluster) ||
-        !read_measure(cluster, "speed", FLOPS, &regular->speed))
-        return false;
-    if (is_absent_or(cluster, "topology", "FLAT"))
-        regular->cable_links = regular->lanes * regular->hosts;
-    else if (element_has(cluster, "topology", "FAT_TREE") && regular->backbone.bandwidth <= 0)
-        regular->cable_links = regular->lanes * read_levels(regular, element_get(cluster, "topo_parameters"));
-    /* A fat pipe is never contended, so one loopback serves all hosts. */
-    regular->link_count = regular->cable_links + (regular->backbone.bandwidth > 0) + (regular->loopback.bandwidth > 0);
-    return regular->cable_links > 0;
+    return has_only_usual_parts(cluster) && read_names(regular, cluster) && read_links(regular, cluster) &&
+           read_measure(cluster, "speed", FLOPS, &regular->speed) && read_topology(regular, cluster) &&
+           lay_out(regular);
+}
+
+bool regular_choose_routing(struct regular *regular, enum routing routing, uint32_t seed, GError **error)
+{
+    regular->routing = routing;
+    regular->seed = seed;
+    if (routing == ROUTING_ADAPTIVE && regular->topology == &TORUS_TOPOLOGY)
+        return refuse(error, "a torus has no parallel links to pool; ecmp spreads its routes");
+    return lay_out(regular) || refuse(error, "the fabric would have more than %d cables", MOST_CABLES);
+}
+
+int regular_link_tier(const struct regular *regular, int link)
+{
+    int tier = link < regular->cable_links ? regular->tier_count - 1 : -1;
+
+    while (tier > 0 && link < regular->tiers[tier].first_cable * regular->lanes)
+        tier--;
+    return tier;
+}
+
+static bool is_backbone(const struct regular *regular, int link)
+{
+    return link == regular->cable_links && regular->backbone.bandwidth > 0;
 }
 
 struct link regular_link(const struct regular *regular, int link)
 {
-    if (link < regular->cable_links)
-        return regular->cable;
-    return link == regular->cable_links && regular->backbone.bandwidth > 0 ? regular->backbone : regular->loopback;
+    struct link cable = regular->cable;
+
+    if (link >= regular->cable_links)
+        return is_backbone(regular, link) ? regular->backbone : regular->loopback;
+    cable.bandwidth *= regular->tiers[regular_link_tier(regular, link)].width;
+    return cable;
 }
 
 double regular_link_latency(const struct regular *regular, int link)
 {
     if (link < regular->cable_links)
         return regular->latency;
-    return link == regular->cable_links && regular->backbone.bandwidth > 0 ? regular->backbone_latency
-                                                                           : regular->loopback_latency;
+    return is_backbone(regular, link) ? regular->backbone_latency : regular->loopback_latency;
 }
 
-static void add_cable(const struct regular *regular, int cable, bool down, struct route *route, int *links)
+char *regular_link_name(const struct regular *regular, int link)
 {
-    links[route->length++] = cable * regular->lanes + (down ? regular->lanes - 1 : 0);
-    route->latency += regular->latency;
+    const int tier = regular_link_tier(regular, link);
+
+    if (tier < 0)
+        return g_strdup(is_backbone(regular, link) ? "backbone" : "loopback");
+
+    const div_t lane = div(link, regular->lanes);
+    g_autofree char *cable = regular->topology->name_cable(regular, tier, lane.quot - regular->tiers[tier].first_cable);
+    return g_strconcat(cable, regular->lanes == 1 ? "" : (lane.rem ? "/down" : "/up"), NULL);
 }
 
-static void cross_switch(const struct regular *regular, int source, int destination, struct route *route, int *links)
+double regular_port_bandwidth(const struct regular *regular)
 {
-    add_cable(regular, source, false, route, links);
-    if (regular->backbone.bandwidth > 0) {
-        links[route->length++] = regular->cable_links;
-        route->latency += regular->backbone_latency;
-    }
-    if (source != destination || regular->lanes == 2)
-        add_cable(regular, destination, true, route, links);
+    const struct tier *tier = &regular->tiers[0];
+    const int ends_at_ports = regular->topology == &TORUS_TOPOLOGY ? 2 : 1;
+
+    return regular->cable.bandwidth * tier->width * tier->count * ends_at_ports / regular->ports;
 }
 
-/* The cable on an upward port of the switch that is over `host`, in the given copy. */
-static int cable_at(const struct level *level, int host, int copy, int port)
+long count_used_runs(const struct regular *regular, const bool *used, int size)
 {
-    return level->first_cable + (host / level->hosts_below * level->copies + copy) * level->parents * level->cables +
-           port;
-}
+    long runs = 0;
 
-/* Destination-mod-k routing (Zahavi, 2010), as in SimGrid 3.32: the destination's digits choose the way up. */
-static void cross_tree(const struct regular *regular, int source, int destination, struct route *route, int *links)
-{
-    const struct level *level = regular->levels;
-    int digits = destination;
-    int copy = 0;
-
-    for (;; level++) {
-        const int ports = level->parents * level->cables;
-        const int port = digits % ports;
-        const int hosts_above = level->hosts_below * level->children;
-
-        add_cable(regular, cable_at(level, source, copy, port), false, route, links);
-        copy += port % level->parents * level->copies;
-        digits /= level->parents;
-        if (source / hosts_above == destination / hosts_above)
-            break;
-    }
-    for (int down_port = INT_MAX;; level--) {
-        const int child = destination / level->hosts_below % level->children;
-        /* Of parallel cables SimGrid takes the first whose port is past the one taken above, else the source's. */
-        int cable = down_port < child ? 0 : MIN((down_port - child) / level->children, level->cables) + 1;
-
-        if (cable >= level->cables)
-            cable = source % level->cables;
-        down_port = child + cable * level->children;
-        add_cable(regular,
-                  cable_at(level, destination, copy % level->copies, copy / level->copies + cable * level->parents),
-                  true, route, links);
-        copy %= level->copies;
-        if (level == regular->levels)
-            break;
-    }
+    for (int first = 0; first < regular->ports; first += size)
+        runs += memchr(used + first, true, (size_t)size) != NULL;
+    return runs;
 }
 
 struct route regular_route(const struct regular *regular, int source, int destination, int *links)
 {
-    struct route route = {.links = links};
+    struct trip trip = {regular, source, destination, {.links = links}, links};
 
     if (source == destination && regular->loopback.bandwidth > 0) {
-        links[route.length++] = regular->link_count - 1;
-        route.latency = regular->loopback_latency;
-    } else if (regular->level_count == 0) {
-        cross_switch(regular, source, destination, &route, links);
+        links[trip.route.length++] = regular->link_count - 1;
+        trip.route.latency = regular->loopback_latency;
     } else {
-        cross_tree(regular, source, destination, &route, links);
+        regular->topology->cross(&trip);
     }
-    return route;
+    return trip.route;
 }
 
 char *regular_host_name(const struct regular *regular, int host)

@@ -93,7 +93,8 @@ bool wiring_resize(struct wiring *wiring, int nodes, GError **error)
     if (!recipe_shape(&wiring->recipe, nodes, wiring->nics, &shape, error))
         return false;
 
-    g_autofree char *radical = g_strdup_printf("0-%d", shape.ports - 1);
+    g_autofree char *radical =
+        g_strdup_printf("%d-%ld", wiring->first_number, (long)wiring->first_number + shape.ports - 1);
     element_set(wiring->cluster, "radical", radical);
     element_set(wiring->cluster, "topology", shape.topology);
     element_set(wiring->cluster, "topo_parameters", shape.parameters);

@@ -7,6 +7,7 @@
 
 struct wiring {
     xmlNode *cluster;
+    int first_number; /* of the ports */
     int nics;
     int nodes;
     bool grows;

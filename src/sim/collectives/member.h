@@ -98,6 +98,7 @@ struct member {
     struct coroutine *coroutine;
     struct event resume;
     unsigned repeats_begun;
+    int stands_for;  /* skipped steps, during the step after them */
     bool runs_ahead; /* its last send neither waited nor was waited for */
     bool waiting;    /* for a transfer that is marked as awaited */
     bool waits_for_all;

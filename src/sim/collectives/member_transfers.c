@@ -93,6 +93,7 @@ static struct transfer *transfer_new(struct member *member, enum role role, stru
                                   .destination = role == SENDS ? other : member->world_rank},
                      .role = role,
                      .is_collective = true,
+                     .repeats = member->stands_for,
                      .bytes = buffer.count * member->coll.element_size,
                      .memory = buffer.count > 0 ? buffer.storage->memory : HOST_MEMORY,
                      .notify = deliver},

@@ -96,11 +96,14 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data)
     const bool may_skip = steps >= MIN_STEPS && member->call.may_skip && !member->call.has_payload &&
                           !platform_changes_over_time(sim->setup.platform);
     struct repeat *repeat = may_skip ? repeat_join(member, steps) : NULL;
+    const struct account mark = sim_mark(sim);
     double window_start = 0;
 
     for (int index = 0, window = 0; index < steps; index++) {
         if (repeat && repeat->skipped > 0 && index == repeat->skip_from) {
-            member_sleep(member, repeat->pause);
+            sim_skip(sim, &member->resume, repeat->pause, member->world_rank, &mark);
+            coroutine_suspend(member->coroutine);
+            member->stands_for = repeat->skipped;
             sim->collectives->tally.skipped_messages += (uint64_t)repeat->skipped;
             index += repeat->skipped;
             repeat = NULL;
@@ -115,5 +118,6 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data)
             }
         }
         step(coll, index, data);
+        member->stands_for = 0;
     }
 }

@@ -39,7 +39,7 @@ static void describe_hosts(struct job *job, const struct settings *settings)
     const bool by_speed = settings_has(settings, "smpi/host-speed");
     const double own_speed = by_speed ? settings_number(settings, "smpi/host-speed") : 0;
 
-    job->looks_ahead = scale > 0;
+    job->looks_ahead = scale > 0 && !job->sim->ledger; /* which would lose what each rank waited for */
     for (int rank = 0; rank < job->sim->setup.ranks; rank++) {
         const int number = sim_host_of(job->sim, rank);
         struct wire_host *host = rank_allocate(&job->ranks[rank], sizeof *host, &job->arena.header->slots[rank].host);
@@ -47,10 +47,10 @@ static void describe_hosts(struct job *job, const struct settings *settings)
         if (!host)
             return;
         host->number = platform_host_node(platform, number);
-        host->speed = platform_host_speed(platform, number);
-        host->stated_scale = by_speed ? scale * own_speed / host->speed : scale;
+        host->speed = sim_speed_of(job->sim, rank);
+        host->stated_scale = by_speed ? scale * own_speed / host->speed : scale * sim_slowdown(job->sim, rank);
         host->compute_scale = computes ? host->stated_scale : 0;
-        host->overheads = *platform_host_overheads(platform, number);
+        host->overheads = *sim_overheads_of(job->sim, rank);
         g_strlcpy(host->name, platform_host_name(platform, number), sizeof host->name);
         if (!isfinite(host->compute_scale))
             refuse(&job->sim->failure, "the host %s has no speed for smpi/host-speed to compare with", host->name);

@@ -113,7 +113,7 @@ static void start(struct work *work)
     if (wire->bytes > 0)
         mail_copy(sim->mail, rank->number, &work->copy);
     else if (wire->seconds > 0)
-        sim_at(sim, &work->event, sim->now + wire->seconds, rank->number);
+        sim_at(sim, &work->event, sim->now + wire->seconds * sim_slowdown(sim, rank->number), rank->number);
     else
         sim_soon(sim, &work->event);
 }

@@ -139,15 +139,14 @@ static void start_players(struct replay *replay)
 
     for (int rank = 0; rank < replay->script->size; rank++) {
         struct player *player = &replay->players[rank];
-        const int host = sim_host_of(sim, rank);
 
         *player = (struct player){
             .replay = replay,
             .rank = rank,
             .action = script_action(replay->script, rank, 0),
             .resume = {.run = resume},
-            .overheads = platform_host_overheads(sim->setup.platform, host),
-            .speed = platform_host_speed(sim->setup.platform, host),
+            .overheads = sim_overheads_of(sim, rank),
+            .speed = sim_speed_of(sim, rank),
             .keys = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free),
         };
         list_init(&player->requests);

@@ -1,0 +1,66 @@
+#include "platform/capacity.h"
+
+#include "platform/fabric/topology.h"
+#include "platform/inside.h"
+
+#include <math.h>
+
+static double extreme(const struct piecewise *factors, double (*better)(double, double))
+{
+    double best = piecewise_at(factors, 0);
+
+    for (int i = 0; i < factors->count; i++)
+        best = better(best, factors->pieces[i].constant);
+    return best;
+}
+
+static double best_factor(const struct model *model, enum link_class link_class)
+{
+    return extreme(&model->bandwidth_factors, fmax) * model->costs.classes[link_class].bandwidth_factor;
+}
+
+double capacity_of_node(const struct platform *platform)
+{
+    if (!platform->is_regular)
+        return INFINITY;
+    return platform_node_nics(platform) * regular_port_bandwidth(&platform->regular) *
+           best_factor(&platform->model, LINK_NIC);
+}
+
+static double capacity_of_part(const struct platform *platform, int part, bool outwards)
+{
+    const struct node_type *type = platform->type;
+    double total = 0;
+
+    for (guint i = 0; i < type->edges->len; i++) {
+        const struct edge *edge = node_edge(type, i);
+        const struct lane *lane = node_lane(type, edge->lanes[outwards ? 0 : edge->length - 1]);
+
+        if ((outwards ? edge->from : edge->to) == part && edge->from != edge->to)
+            total += lane->link.fat_pipe ? (double)INFINITY
+                                         : lane->link.bandwidth * best_factor(&platform->model, lane->link_class);
+    }
+    return total;
+}
+
+double capacity_of_gpu(const struct platform *platform)
+{
+    double most = 0;
+
+    if (!platform->type)
+        return INFINITY;
+    for (int part = platform->nodes.cpus; part < nodes_width(&platform->nodes); part++)
+        most = fmax(most, fmax(capacity_of_part(platform, part, true), capacity_of_part(platform, part, false)));
+    return most;
+}
+
+double least_latency_between_nodes(const struct platform *platform)
+{
+    const struct model *model = &platform->model;
+    const int cables = platform->regular.topology == &TORUS_TOPOLOGY ? 1 : 2;
+
+    if (!platform->is_regular)
+        return 0;
+    return cables * platform->regular.latency * model->costs.classes[LINK_NIC].latency_factor *
+           extreme(&model->latency_factors, fmin);
+}

@@ -1,0 +1,24 @@
+/* What a cluster is made of, in the units that have prices. */
+#ifndef COLLSIM_PLATFORM_FABRIC_BILL_H
+#define COLLSIM_PLATFORM_FABRIC_BILL_H
+
+#include "platform/platform.h"
+
+#include <jansson.h>
+
+struct bill {
+    int nodes;
+    int gpus;
+    long nics;
+    long switches;
+    long ports; /* of switches, in use */
+    long cables;
+    int radix; /* 0 without a recipe: switches then count as the cluster draws them */
+};
+
+/* Refuses a platform whose fabric is not one regular cluster. */
+bool platform_bill(const struct platform *platform, struct bill *bill, GError **error);
+
+json_t *bill_json(const struct bill *bill);
+
+#endif

@@ -1,0 +1,167 @@
+#include "platform/variation.h"
+
+#include "platform/nodes/node_type.h"
+#include "platform/placement.h"
+
+#include <limits.h>
+#include <string.h>
+
+static const char *const ROUTING_NAMES[] = {"static", "ecmp", "adaptive", NULL};
+static const char *const PLACEMENT_NAMES[] = {"block", "cyclic", "random", NULL};
+
+static const double MOST_SLOWDOWN = 1e6;
+
+bool blame_key(const char *key, GError **error)
+{
+    g_prefix_error(error, "%s: ", key);
+    return false;
+}
+
+static bool is_word(const struct settings *settings, const char *key, const char *word)
+{
+    return g_ascii_strcasecmp(settings_text(settings, key), word) == 0;
+}
+
+static bool read_count(const struct settings *settings, const char *key, int least, int most, int *count,
+                       GError **error)
+{
+    const char *text = settings_text(settings, key);
+
+    return !text || parse_integer(text, least, most, count, error) || blame_key(key, error);
+}
+
+static bool read_rate(const struct settings *settings, const char *key, double *rate, GError **error)
+{
+    if (!settings_has(settings, key))
+        return true;
+    *rate = settings_number(settings, key);
+    /* A bare number is in bytes per second, and nobody means 400 of those. */
+    return *rate >= 1e4 || refuse(error, "%s: '%s' is less than 10 kB/s; write a rate like 400Gbps or 50GBps", key,
+                                  settings_text(settings, key));
+}
+
+static bool read_choice(const struct settings *settings, const char *key, const char *const *names, int *choice,
+                        GError **error)
+{
+    for (*choice = 0; names[*choice]; ++*choice)
+        if (is_word(settings, key, names[*choice]))
+            return true;
+
+    g_autofree char *valid = g_strjoinv(" ", (char **)names);
+    return refuse(error, "%s: '%s' is unknown; the valid ones are %s", key, settings_text(settings, key), valid);
+}
+
+static bool read_oversubscription(const char *text, double *ratio, GError **error)
+{
+    g_auto(GStrv) sides = g_strsplit(text, ":", 2);
+    double up = 1;
+
+    if (!parse_quantity(sides[0] ? g_strstrip(sides[0]) : "", PLAIN_NUMBER, ratio, error) ||
+        (sides[1] && !parse_quantity(g_strstrip(sides[1]), PLAIN_NUMBER, &up, error)))
+        return false;
+    if (up <= 0 || *ratio < up)
+        return refuse(error, "'%s' is not a ratio of at least 1, like 2 or 2:1", text);
+    *ratio /= up;
+    return true;
+}
+
+static bool read_hardware(struct variation *variation, const struct settings *settings, GError **error)
+{
+    const char *kind = settings_text(settings, "fabric/kind");
+    const char *ratio = settings_text(settings, "fabric/oversubscription");
+
+    if (kind && !fabric_from_name(kind, &variation->kind, error))
+        return blame_key("fabric/kind", error);
+    if (ratio && !read_oversubscription(ratio, &variation->oversubscription, error))
+        return blame_key("fabric/oversubscription", error);
+    return read_count(settings, "fabric/nodes", 1, PLATFORM_MAX_HOSTS, &variation->nodes, error) &&
+           read_count(settings, "fabric/radix", RADIX_LEAST, RADIX_MOST, &variation->radix, error) &&
+           read_count(settings, "fabric/nics", 1, NODE_MAX_PARTS / 4, &variation->nics, error) &&
+           read_rate(settings, "fabric/nic-rate", &variation->nic_rate, error) &&
+           read_rate(settings, "fabric/gpu-link-rate", &variation->gpu_link_rate, error);
+}
+
+static bool read_slowdown(const struct settings *settings, const char *key, const char *subject, double *slowdown,
+                          GError **error)
+{
+    *slowdown = settings_number(settings, key);
+    if (*slowdown < 1 || *slowdown > MOST_SLOWDOWN)
+        return refuse(error, "%s: it is from 1 to %.0f; 2 means half the speed", key, MOST_SLOWDOWN);
+    return !settings_has(settings, key) || settings_has(settings, subject) ||
+           refuse(error, "%s: it needs %s to say which one is slow", key, subject);
+}
+
+static bool read_what_ifs(struct variation *variation, const struct settings *settings, GError **error)
+{
+    if (!is_word(settings, "what-if/slow-link", "none"))
+        variation->slow_link = g_strdup(settings_text(settings, "what-if/slow-link"));
+    if (is_word(settings, "what-if/slow-rank", "random"))
+        variation->slow_rank = RANDOM_RANK;
+    else if (!is_word(settings, "what-if/slow-rank", "none") &&
+             !read_count(settings, "what-if/slow-rank", 0, PLACEMENT_MAX_RANKS, &variation->slow_rank, error))
+        return false;
+    return read_slowdown(settings, "what-if/link-slowdown", "what-if/slow-link", &variation->link_slowdown, error) &&
+           read_slowdown(settings, "what-if/rank-slowdown", "what-if/slow-rank", &variation->rank_slowdown, error) &&
+           (is_word(settings, "what-if/second-job", "none") ||
+            read_count(settings, "what-if/second-job", 0, PLATFORM_MAX_HOSTS, &variation->second_job, error)) &&
+           (variation->second_job != 1 || refuse(error, "what-if/second-job: it takes two nodes to use the fabric"));
+}
+
+bool variation_read(struct variation *variation, const struct settings *settings, GError **error)
+{
+    int routing = 0;
+    int placement = 0;
+    int seed = 0;
+
+    *variation = (struct variation){.kind = FABRIC_KINDS, .slow_rank = NO_RANK};
+    if (!read_choice(settings, "fabric/routing", ROUTING_NAMES, &routing, error) ||
+        !read_choice(settings, "fabric/placement", PLACEMENT_NAMES, &placement, error) ||
+        !read_count(settings, "fabric/seed", 0, INT_MAX, &seed, error))
+        return false;
+    variation->routing = (enum routing)routing;
+    variation->placement = (enum placement)placement;
+    variation->seed = (uint32_t)seed;
+    return read_hardware(variation, settings, error) && read_what_ifs(variation, settings, error);
+}
+
+void variation_clear(struct variation *variation)
+{
+    g_clear_pointer(&variation->slow_link, g_free);
+}
+
+bool variation_check(const struct settings *settings, GError **error)
+{
+    g_auto(Variation) variation = {0};
+
+    return variation_read(&variation, settings, error);
+}
+
+bool variation_is_random(const struct settings *settings)
+{
+    g_auto(Variation) variation = {0};
+
+    if (!variation_read(&variation, settings, NULL))
+        return false;
+    return variation.routing == ROUTING_ECMP || variation.placement == PLACEMENT_RANDOM ||
+           variation.slow_rank == RANDOM_RANK || variation.second_job > 0 ||
+           is_word(settings, "what-if/slow-link", "random") ||
+           (variation.slow_link && link_class_from_name(variation.slow_link, &(enum link_class){0}, NULL));
+}
+
+const char *variation_needs_native(const struct variation *variation)
+{
+    if (variation->routing != ROUTING_STATIC)
+        return "fabric/routing";
+    if (variation->slow_link)
+        return "what-if/slow-link";
+    return variation->second_job ? "what-if/second-job" : NULL;
+}
+
+const char *variation_needs_ranks(const struct variation *variation)
+{
+    if (variation->placement != PLACEMENT_BLOCK)
+        return "fabric/placement";
+    if (variation->slow_rank != NO_RANK)
+        return "what-if/slow-rank";
+    return variation->slow_link ? "what-if/slow-link" : (variation->second_job ? "what-if/second-job" : NULL);
+}

@@ -1,0 +1,68 @@
+/* The settings that change a platform from what its file says: fabric/... and what-if/... */
+#ifndef COLLSIM_PLATFORM_VARIATION_H
+#define COLLSIM_PLATFORM_VARIATION_H
+
+#include "base/settings.h"
+#include "platform/fabric/recipe.h"
+#include "platform/fabric/regular.h"
+
+enum placement {
+    PLACEMENT_BLOCK,
+    PLACEMENT_CYCLIC,
+    PLACEMENT_RANDOM,
+    PLACEMENTS,
+};
+
+enum {
+    NO_RANK = -1,
+    RANDOM_RANK = -2,
+};
+
+/* What a draw is for. These are negative, unlike the ports that ECMP draws by. */
+enum purpose {
+    FOR_NODE_ORDER = -10,
+    FOR_SLOW_RANK = -11,
+    FOR_SECOND_JOB = -12,
+    FOR_SLOW_LINK = -13, /* and below */
+};
+
+/* A zero count or rate leaves the platform's. */
+struct variation {
+    int nodes;
+    enum fabric_kind kind; /* FABRIC_KINDS for the platform's */
+    int radix;
+    double oversubscription;
+    double nic_rate;
+    int nics;
+    double gpu_link_rate;
+    enum routing routing;
+    enum placement placement;
+    uint32_t seed;
+    char *slow_link; /* NULL for none */
+    double link_slowdown;
+    int slow_rank;
+    double rank_slowdown;
+    int second_job; /* its nodes */
+};
+
+bool variation_read(struct variation *variation, const struct settings *settings, GError **error);
+void variation_clear(struct variation *variation);
+typedef struct variation Variation;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Variation, variation_clear)
+
+/* Checks the values alone; whether they apply depends on the platform. */
+bool variation_check(const struct settings *settings, GError **error);
+
+/* Whether the outcome may depend on fabric/seed. */
+bool variation_is_random(const struct settings *settings);
+
+/* The first key that is set to something which SimGrid's solver would not see, or NULL. */
+const char *variation_needs_native(const struct variation *variation);
+
+/* Likewise for what has no meaning until there are ranks. */
+const char *variation_needs_ranks(const struct variation *variation);
+
+/* Puts the key in front of *error, and returns false. */
+bool blame_key(const char *key, GError **error);
+
+#endif

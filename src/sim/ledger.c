@@ -1,0 +1,115 @@
+#include "sim/ledger.h"
+
+#include "network/costs.h"
+#include "sim/mail.h"
+
+struct entry {
+    struct account before;
+    double start;
+    struct account uses; /* seconds for a flow, proportions for a timer */
+    bool is_flow;
+};
+
+struct account ledger_path(const struct ledger *ledger, double time)
+{
+    struct account path = ledger->path;
+
+    path.seconds[TIME_COMPUTATION] += MAX(time - ledger->time, 0);
+    return path;
+}
+
+static void open_entry(struct ledger *ledger, const void *key, const struct account *uses, bool is_flow)
+{
+    const double now = ledger->sim->now;
+    struct entry *entry = pool_take(&ledger->entries);
+
+    *entry = (struct entry){ledger_path(ledger, now), now, *uses, is_flow};
+    g_hash_table_insert(ledger->pending, (void *)key, entry);
+}
+
+void ledger_schedule(struct ledger *ledger, const struct event *event, const struct account *uses)
+{
+    open_entry(ledger, event, uses, false);
+}
+
+static void charge_links(struct ledger *ledger, const struct flow_request *request, const struct route *route)
+{
+    struct platform *platform = ledger->sim->setup.platform;
+    const struct model *model = ledger->sim->model;
+    const struct link_traits *traits = model->costs.first_key ? platform_link_traits(platform) : NULL;
+    const double times = 1 + ((const struct endpoint *)request->token)->repeats;
+    const double on_wire = flow_wire_bytes(request);
+    const double occupied = times * on_wire / piecewise_at(&model->bandwidth_factors, on_wire);
+
+    for (int hop = 0; hop < route->length; hop++) {
+        const int number = route->links[hop];
+        const struct link *link = &platform_links(platform)[number];
+        const double load = traits ? costs_load(&model->costs, traits[number].link_class, link->bandwidth, on_wire) : 1;
+
+        ledger->links[number].bytes += times * (double)request->bytes;
+        ledger->links[number].busy += link->fat_pipe ? 0 : occupied * load / link->bandwidth;
+    }
+}
+
+static void on_start(void *watcher, const struct flow_request *request, const struct flow_facts *facts)
+{
+    struct ledger *ledger = watcher;
+
+    if (sim_is_second_job(ledger->sim, request->token)) {
+        for (int hop = 0; hop < facts->route->length; hop++)
+            ledger->links[facts->route->links[hop]].has_second_job = true;
+        return;
+    }
+    charge_links(ledger, request, facts->route);
+    open_entry(ledger, request->token,
+               &(struct account){{[TIME_LATENCY] = facts->latency, [TIME_BANDWIDTH] = facts->alone}}, true);
+}
+
+static void adopt(struct ledger *ledger, struct entry *entry)
+{
+    const double duration = ledger->sim->now - entry->start;
+    double planned = account_total(&entry->uses);
+
+    if (entry->is_flow && duration - planned > ledger->sim->model->timing_precision) {
+        entry->uses.seconds[TIME_CONTENTION] = duration - planned;
+        planned = duration;
+    }
+    for (enum time_use use = 0; use < TIME_USES; use++)
+        ledger->path.seconds[use] =
+            entry->before.seconds[use] + (planned > 0 ? duration * entry->uses.seconds[use] / planned : 0);
+    ledger->time = ledger->sim->now;
+}
+
+void ledger_complete(struct ledger *ledger, const void *key)
+{
+    void *entry = NULL;
+
+    if (!g_hash_table_steal_extended(ledger->pending, key, NULL, &entry))
+        return;
+    if (ledger->sim->now > ledger->time)
+        adopt(ledger, entry);
+    pool_give(&ledger->entries, entry);
+}
+
+struct ledger *ledger_new(struct sim *sim)
+{
+    struct ledger *ledger = g_new(struct ledger, 1);
+
+    *ledger = (struct ledger){
+        .sim = sim,
+        .links = g_new0(struct link_record, (size_t)platform_link_count(sim->setup.platform)),
+        .pending = g_hash_table_new(NULL, NULL),
+        .entries = {.object_size = sizeof(struct entry)},
+    };
+    sim->network->on_start = on_start;
+    sim->network->watcher = ledger;
+    return ledger;
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    pool_clear(&ledger->entries);
+    g_hash_table_unref(ledger->pending);
+    g_free(ledger->links);
+    g_free(ledger);
+}

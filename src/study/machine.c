@@ -1,0 +1,86 @@
+#include "study/machine.h"
+
+#include "colls/plugins.h"
+#include "platform/placement.h"
+#include "platform/what_if.h"
+
+bool machine_open(struct machine *machine, int ranks, GError **error)
+{
+    struct sim_setup *setup = &machine->setup;
+
+    machine->settings = settings_new();
+    for (char **assignment = machine->assignments; assignment && *assignment; assignment++)
+        if (!settings_assign(machine->settings, *assignment, error))
+            return false;
+    if (machine->ppn && !parse_integer(machine->ppn, 1, PLACEMENT_MAX_RANKS, &machine->per_host, error))
+        return blame_key("--ppn", error);
+    if (!plugins_load(machine->plugins, error) ||
+        (machine->engine && !engine_from_name(machine->engine, &setup->engine, error)))
+        return false;
+    setup->platform = platform_open(machine->platform, ranks, machine->settings, error);
+    if (!setup->platform || !selection_from_settings(&setup->selection, machine->settings, error))
+        return false;
+    if (!gpu_policy_from_settings(&setup->gpus, machine->settings, error))
+        return false;
+    machine->slots = placement_slots(setup->platform, machine->hostfile, machine->per_host, error);
+    setup->slots = machine->slots;
+    return machine->slots != NULL;
+}
+
+bool machine_place(struct machine *machine, int ranks, GError **error)
+{
+    struct sim_setup *setup = &machine->setup;
+
+    setup->ranks = ranks;
+    if (!placement_depends_on_ranks(setup->platform))
+        return true;
+
+    GArray *slots = placement_again(setup->platform, machine->hostfile, machine->per_host, ranks, error);
+    if (!slots)
+        return false;
+    g_array_unref(machine->slots);
+    setup->slots = machine->slots = slots;
+    return true;
+}
+
+static void describe_what_ifs(const struct sim_setup *setup)
+{
+    const struct variation *variation = platform_variation(setup->platform);
+    const GArray *slow_links = what_if_slow_links(setup->platform);
+    int slow_rank = NO_RANK;
+
+    for (guint i = 0; i < slow_links->len; i++) {
+        g_autofree char *name = platform_link_name(setup->platform, g_array_index(slow_links, int, i));
+
+        note("what if the link %s is %g times slower", name, variation->link_slowdown);
+    }
+    if (what_if_slow_rank(setup->platform, setup->ranks, &slow_rank, NULL) && slow_rank != NO_RANK)
+        note("what if rank %d is %g times slower", slow_rank, variation->rank_slowdown);
+    if (variation->second_job)
+        note("what if a second job runs on %d other nodes", variation->second_job);
+}
+
+void machine_describe(const struct machine *machine)
+{
+    const struct sim_setup *setup = &machine->setup;
+
+    note("model %s, %s engine, on %s", platform_model(setup->platform)->name, engine_name(setup->engine),
+         platform_name(setup->platform));
+    describe_what_ifs(setup);
+    if ((guint)setup->ranks > machine->slots->len)
+        note("note: %d ranks wrap round %u places", setup->ranks, machine->slots->len);
+}
+
+void machine_clear(struct machine *machine)
+{
+    g_free(machine->platform);
+    g_free(machine->hostfile);
+    g_free(machine->ppn);
+    g_free(machine->engine);
+    g_strfreev(machine->assignments);
+    g_strfreev(machine->plugins);
+    selection_clear(&machine->setup.selection);
+    g_clear_pointer(&machine->settings, settings_free);
+    g_clear_pointer(&machine->slots, g_array_unref);
+    g_clear_pointer(&machine->setup.platform, platform_free);
+}

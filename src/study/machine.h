@@ -1,0 +1,35 @@
+/* Which machine to simulate and how: from the user's words to the setup of a simulation. */
+#ifndef COLLSIM_STUDY_MACHINE_H
+#define COLLSIM_STUDY_MACHINE_H
+
+#include "sim/sim.h"
+
+struct machine {
+    /* As given. */
+    char *platform;
+    char *hostfile;
+    char *ppn;
+    char *engine;
+    GStrv assignments;
+    GStrv plugins;
+    /* Made by machine_open; the caller sets `setup.ranks`. */
+    struct settings *settings;
+    GArray *slots;
+    int per_host;
+    struct sim_setup setup;
+};
+
+/* `ranks` is the most that will run, or 0 for as many as there are places. */
+bool machine_open(struct machine *machine, int ranks, GError **error);
+
+/* Sets `setup.ranks` to at most that many, and places them anew where their number matters. */
+bool machine_place(struct machine *machine, int ranks, GError **error);
+
+/* Names the platform, the model, the engine and the what-ifs on standard error. */
+void machine_describe(const struct machine *machine);
+
+void machine_clear(struct machine *machine);
+typedef struct machine Machine;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Machine, machine_clear)
+
+#endif
