@@ -52,5 +52,19 @@ AC_SUBST([WRAPPED_NVCC], [${NVCC:-nvcc}])
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [treat the compiler's warnings as errors])])
 AS_IF([test "x$enable_werror" = xyes], [AC_SUBST([WERROR], [-Werror])])
 
+AC_ARG_ENABLE([sanitizers], [AS_HELP_STRING([--enable-sanitizers],
+    [build with GCC's AddressSanitizer and UBSan, and stop at the first error])])
+AS_IF([test "x$enable_sanitizers" = xyes], [
+    sanitizers="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -fno-omit-frame-pointer"
+    CFLAGS="$CFLAGS $sanitizers"
+    CXXFLAGS="$CXXFLAGS $sanitizers"
+    sanitizer_runtime=`$CC -print-file-name=libasan.so`
+    AS_IF([test ! -e "$sanitizer_runtime" || $CC --version | grep -q clang],
+        [AC_MSG_ERROR([--enable-sanitizers needs GCC and its libasan])])
+    AC_DEFINE_UNQUOTED([SANITIZER_RUNTIME], ["$sanitizer_runtime"], [What ranks preload in a build with sanitizers.])])
+AM_CONDITIONAL([WITH_SANITIZERS], [test "x$enable_sanitizers" = xyes])
+AC_ARG_VAR([FUZZ_CC], [the Clang that builds the fuzzer])
+AC_SUBST([FUZZ_CC], [${FUZZ_CC:-clang}])
+
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

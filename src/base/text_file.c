@@ -112,7 +112,7 @@ GStrv read_lines(const char *path, size_t limit_mib, GError **error)
         g_convert(bytes->str, (gssize)bytes->len, "UTF-8", is_wide ? "UTF-16" : "UTF-8", &valid, &length, NULL);
     const char *end = text;
     if (!text || valid < bytes->len || !g_utf8_validate_len(text, length, &end)) {
-        refuse(error, "%s:%zu: this is not UTF-8 text; save the file as UTF-8", path,
+        refuse(error, "%s:%zu: this is not UTF-8 text, or has a NUL; save the file as UTF-8", path,
                text ? count_lines(text, end) : count_lines(bytes->str, bytes->str + valid));
         return NULL;
     }

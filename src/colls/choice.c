@@ -111,7 +111,7 @@ bool choice_parse(enum collective collective, const char *text, struct choice *c
 
 GStrv choices_split(enum collective collective, const char *text)
 {
-    g_auto(GStrv) items = g_regex_split_simple(",(?![^,]*=)", text, 0, 0);
+    g_auto(GStrv) items = g_regex_split_simple(",(?![^,]*=)", text, G_REGEX_RAW, 0);
     g_autoptr(GStrvBuilder) choices = g_strv_builder_new();
 
     for (char **item = items; *item; item++) {

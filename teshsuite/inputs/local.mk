@@ -1,1 +1,26 @@
-SCRIPT_TESTS +=
+# A finding gets a status that no test expects. Signals stay signals, since tests kill ranks on purpose. Leaks are left
+# to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects.
+if WITH_SANITIZERS
+AM_TESTS_ENVIRONMENT += export SANITIZED=yes G_SLICE=always-malloc UBSAN_OPTIONS=exitcode=86:print_stacktrace=1 \
+    ASAN_OPTIONS=exitcode=86:detect_leaks=0:handle_segv=0:allocator_may_return_null=1:verify_asan_link_order=0;
+endif
+
+# Clang builds the folders that parse again, with coverage. Whatever else they call comes from the ordinary library.
+FUZZED = src/base/*.c src/platform/*.c src/platform/*/*.c src/colls/choice.c src/colls/selectors/ompi_rules.c \
+    src/sim/replay/script*.c teshsuite/inputs/fuzzer.c
+FUZZ_FLAGS = -std=c11 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzzing/fuzzer: libsimulator.la teshsuite/inputs/fuzzer.c
+	@rm -f fuzzing/*.o && $(MKDIR_P) fuzzing
+	$(AM_V_GEN)(cd $(srcdir) && ls $(FUZZED)) | sed 'h; s|/|-|g; s|.*|-o fuzzing/&.o|; G; s|\n| $(srcdir)/|' | \
+	    xargs -P "$$(nproc)" -L 1 $(FUZZ_CC) $(FUZZ_FLAGS) -I. $(libbase_la_CPPFLAGS) -c
+	@$(FUZZ_CC) $(FUZZ_FLAGS) -Wl,--wrap=bridge_open -o $@ fuzzing/*.o .libs/libsimulator.a $(DEPENDENCIES_LIBS) \
+	    -lboost_context -lstdc++ -lm
+
+# make fuzz [FUZZ_SECONDS=600] [TARGETS="hostfile trace"]
+FUZZ_SECONDS = 600
+.PHONY: fuzz fuzz-short
+fuzz fuzz-short: all
+	@$(MAKE) $(AM_MAKEFLAGS) fuzzing/fuzzer
+	@$(srcdir)/teshsuite/inputs/fuzz.sh fuzzing/fuzzer $$(test $@ = fuzz && echo $(FUZZ_SECONDS) || echo short) $(TARGETS)
+CLEANFILES += fuzzing/fuzzer fuzzing/*.o fuzzing/*.log
+EXTRA_DIST += teshsuite/inputs/fuzz.sh teshsuite/inputs/fuzzer.c teshsuite/inputs/seeds

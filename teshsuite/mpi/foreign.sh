@@ -18,5 +18,7 @@ for variant in pinned intel_style sanitized; do
 done
 same "behind a shell that closes descriptors" \
     "$(smpirun -np 2 "$EXACT" bash -c 'exec 3>&- 4>&- 5>&- 6>&- 7>&-; ./ours 100; true' | sort)" "$expected"
-same "with a limit on address space" "$(ulimit -v 4000000 && smpirun -np 2 "$EXACT" ./ours 100 | sort)" "$expected"
+# The shadow memory of sanitizers fits under no limit.
+[ -n "${SANITIZED:-}" ] ||
+    same "with a limit on address space" "$(ulimit -v 4000000 && smpirun -np 2 "$EXACT" ./ours 100 | sort)" "$expected"
 same "standard input" "$(echo hello | smpirun -np 3 sh -c 'cat; ./ours 1 >/dev/null')" hello

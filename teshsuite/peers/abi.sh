@@ -45,7 +45,8 @@ missing=$(comm -13 <(symbols "$BUILD/lib/collsim/libmpich.so.12") <(symbols "$th
 [ -z "$missing" ] || fail "we do not export: $missing"
 
 needed() {
-    readelf -d "$BUILD/lib/collsim/$1" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' | grep -v -e '^libc\.' -e '^libm\.' -e '^ld-'
+    readelf -d "$BUILD/lib/collsim/$1" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' |
+        grep -vE "^(libc\.|libm\.|ld-${SANITIZED:+|libasan|libubsan})"
 }
 same "what libmpi.so.12 needs" "$(needed libmpi.so.12)" libmpich.so.12
 [ -z "$(needed libmpich.so.12)" ] || fail "the MPI library needs more than the C library: $(needed libmpich.so.12)"

@@ -1,6 +1,7 @@
 #include "sim/processes/launch.h"
 
 #include "base/paths.h"
+#include "config.h"
 #include "sim/processes/cuda_launch.h"
 #include "sim/processes/executable.h"
 #include "trace/record.h"
@@ -117,6 +118,10 @@ struct launch *launch_new(char **command, struct arena *arena, int lifeline, GEr
             return NULL;
     if (!preload_cuda(launch, error))
         return NULL;
+#ifdef SANITIZER_RUNTIME
+    /* As a mere dependency of our library, it would come after the C library, whose allocator it must replace. */
+    add_to_variable(launch, "LD_PRELOAD", SANITIZER_RUNTIME);
+#endif
     /* AddressSanitizer otherwise insists on being the first library. */
     add_to_variable(launch, "ASAN_OPTIONS", "verify_asan_link_order=0");
     /* Fortran's lines then come out in order of simulated time, as C's do, and none is lost if the run is stopped. */

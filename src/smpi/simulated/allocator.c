@@ -19,7 +19,7 @@ struct heap {
 
 /* A look-up frees the loader's last error message, so these are all found by the first allocation, before there is one
  * (and before there is a second thread). */
-static const struct heap *heap(void)
+UNSANITIZED static const struct heap *heap(void)
 {
     static struct heap real;
 
@@ -38,7 +38,7 @@ static bool is_in_libc(const void *code)
 }
 
 /* What MPI and the C library allocate for themselves, as qsort does, must keep its contents. */
-static bool is_to_share(size_t bytes, const void *caller)
+UNSANITIZED static bool is_to_share(size_t bytes, const void *caller)
 {
     if (link_phase() != WIRE_ATTACHED)
         return false;
@@ -65,12 +65,12 @@ static bool is_power_of_two(size_t number)
     return number && !(number & (number - 1));
 }
 
-REPLACE(void *, malloc)(size_t bytes)
+UNSANITIZED REPLACE(void *, malloc)(size_t bytes)
 {
     return is_to_share(bytes, CALLER) ? share(bytes, 1) : heap()->malloc(bytes);
 }
 
-REPLACE(void *, calloc)(size_t count, size_t item_size)
+UNSANITIZED REPLACE(void *, calloc)(size_t count, size_t item_size)
 {
     size_t bytes = 0;
 
@@ -104,7 +104,7 @@ REPLACE(int, posix_memalign)(void **memory, size_t alignment, size_t bytes)
     return *memory ? 0 : ENOMEM;
 }
 
-REPLACE(void, free)(void *memory)
+UNSANITIZED REPLACE(void, free)(void *memory)
 {
     if (!shared_free(memory))
         heap()->free(memory);

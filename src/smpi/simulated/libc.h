@@ -9,6 +9,9 @@
 /* Starts the definition of a function that replaces the C library's. */
 #define REPLACE(type, name) __attribute__((visibility("default"))) type name
 
+/* For what an allocation runs, since AddressSanitizer allocates before it is ready to check accesses. */
+#define UNSANITIZED __attribute__((no_sanitize_address))
+
 /* The function that a replacement hides. It is looked up on first use, which may come before any constructor. */
 #define REAL(name)                                                                                                     \
     __extension__({                                                                                                    \

@@ -88,7 +88,7 @@ static bool is_futex_with_deadline(long number, long operation)
 
 /* C++'s futures and Rust's locks wait on a futex themselves. Like the real function, this passes on six arguments
  * however many it was given. */
-REPLACE(long, syscall)(long number, ...)
+UNSANITIZED REPLACE(long, syscall)(long number, ...)
 {
     struct deadline deadline = {0};
     long words[6];

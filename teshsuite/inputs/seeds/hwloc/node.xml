@@ -1,0 +1,1 @@
+../../../gpu-platforms/node.xml
