@@ -9,7 +9,7 @@ double costs_load(const struct costs *costs, enum link_class link_class, double 
     const double occupied = (size + own->half_size) / own->bandwidth_factor;
     const double least = link_class == LINK_NIC ? bandwidth * costs->message_gap : 0;
 
-    return MAX(occupied, least) / size;
+    return MAX(occupied, least) / (link_class == LINK_MEMORY ? size + costs->cached_size : size);
 }
 
 static bool is_in_shared_memory(const struct platform *platform, const struct flow_request *request)

@@ -104,6 +104,7 @@ static bool read_costs(struct costs *costs, const struct settings *settings, GEr
     costs->shared_memory_rate = shared_rate > 0 ? shared_rate : (double)INFINITY;
     costs->handshake_round_trips = cost(costs, settings, "network/handshake-round-trips", 0);
     costs->memory_bandwidth = cost(costs, settings, "network/node-memory-bandwidth", 0);
+    costs->cached_size = cost(costs, settings, "network/memory/cached-size", 0);
     costs->shared_memory_latency = cost(costs, settings, "network/shared-memory-latency", 0);
     costs->gpu_transfer_overhead = cost(costs, settings, "network/gpu-transfer-overhead", 0);
     for (enum link_class link_class = 0; link_class < LINK_CLASSES; link_class++)

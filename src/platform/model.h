@@ -30,6 +30,7 @@ struct costs {
     double message_gap; /* one over a NIC's message rate */
     double handshake_round_trips;
     double memory_bandwidth;      /* 0 for no limit */
+    double cached_size;           /* of s bytes, s / (s + this) load links of the class memory */
     double shared_memory_rate;    /* infinite for no limit */
     double shared_memory_latency; /* 0 for the route's */
     double gpu_transfer_overhead;

@@ -143,6 +143,21 @@ static void add_memory(struct platform *platform, int host)
         append(platform, &(struct route){.length = 1, .links = &link}, 0);
 }
 
+static void pass_through_memory(struct platform *platform, int source, int destination)
+{
+    const struct route found = platform->last_route;
+
+    /* A host's route to itself only stood in for its memory. Any other is moved to where it can grow. */
+    if (source == destination && !platform_host_gpu(platform, source)) {
+        platform->last_route.length = 0;
+    } else if (!platform->type) {
+        platform->last_route = (struct route){0};
+        append(platform, &found, 0);
+    }
+    add_memory(platform, source);
+    add_memory(platform, destination);
+}
+
 const struct route *platform_flow_route(struct platform *platform, int source, int destination,
                                         const struct route_choice *choice, GError **error)
 {
@@ -151,18 +166,8 @@ const struct route *platform_flow_route(struct platform *platform, int source, i
     if (platform->type ? !compose(platform, source, destination, choice && choice->by_nics ? choice : NULL, error)
                        : !cross_fabric(platform, source, destination, route, error))
         return NULL;
-    if (platform->model.costs.memory_bandwidth > 0 && !platform->type) {
-        const struct route borrowed = *route;
-
-        /* A plain host's route to itself only stood in for its memory. */
-        *route = (struct route){.latency = borrowed.latency};
-        if (source != destination || platform->nodes.parts)
-            append(platform, &(struct route){.length = borrowed.length, .links = borrowed.links}, 0);
-    }
-    if (platform->model.costs.memory_bandwidth > 0) {
-        add_memory(platform, source);
-        add_memory(platform, destination);
-    }
+    if (platform->model.costs.memory_bandwidth > 0)
+        pass_through_memory(platform, source, destination);
     if (choice && choice->reach != WHOLE_WAY)
         keep_half(route, choice->reach);
     return route;
