@@ -55,7 +55,7 @@ lint: all
 	    $(DEPENDENCIES_CFLAGS) -DCONFIGURED_BINDIR="" -DCONFIGURED_LIBDIR="" -DCONFIGURED_INCLUDEDIR="" \
 	    -DCONFIGURED_DATADIR="" -DWRAPPED_COMPILER="" -DCOMPILER_VARIABLE=""' $(srcdir)/.ci/lint $(FILES)
 
-# make bench [CASES="pair halo"]
+# make bench [CASES="pair halo"] [SKEW=microseconds]
 .PHONY: bench bench-scale
 bench: all
 	@PATH="$(abs_builddir)/bin:$$PATH" $(srcdir)/bench/side_by_side.sh $(CASES)

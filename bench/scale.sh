@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Wall time and peak memory of the largest runs, and the gain from a second core. Our programs must be first on the
+# Wall time and peak memory of the largest runs, the gain from a second core, and the speed of reductions.
+# Our programs must be first on the
 # PATH; `make bench-scale` sees to that.
 set -euo pipefail
 here=$(realpath "$(dirname "$0")")
@@ -8,6 +9,7 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 smpicc -O2 -o compute_bound "$here/compute_bound.c"
 smpicc -O2 -o pattern "$here/../teshsuite/programs/pattern.c"
+smpicc -O2 -o kernels "$here/kernels.c"
 
 measure() {
     echo "$*"
@@ -16,6 +18,8 @@ measure() {
     echo
 }
 
+smpirun -np 1 --cfg=smpi/libc-clocks:no ./kernels 2>/dev/null
+echo
 measure taskset -c 0 smpirun -np 16 ./compute_bound
 measure taskset -c 0,1 smpirun -np 16 ./compute_bound
 measure collsim bench allreduce --algorithm rdb --bytes 4 --np 1024 --iterations 100 --csv

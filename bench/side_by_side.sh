@@ -1,10 +1,12 @@
 #!/usr/bin/env bash
 # side_by_side.sh [CASE]...: runs one source under Debian's SimGrid and under collsim, checks that the simulated times
 # agree, and prints wall times and peak memory. Our programs must be first on the PATH; `make bench` sees to that.
+# With SKEW set, ranks are delayed at random by up to that many microseconds.
 set -euo pipefail
 export LC_ALL=C
 here=$(realpath "$(dirname "$0")")
 platform=$here/fat-tree-1024.xml
+[ -z "${SKEW:-}" ] || export PATTERN_SKEW=$SKEW
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -45,7 +47,7 @@ run_case() {
     our_time=$(slowest_rank)
     [ "$pattern" != alltoallv ] || uneven=(--uneven 0.5)
     [ "$algorithm" = - ] || bench=$(measure_thrice collsim bench "$pattern" --platform "$platform" --np "$ranks" \
-        --bytes "$bytes" --iterations "$repeats" --algorithm "$algorithm" "${uneven[@]}")
+        --bytes "$bytes" --iterations "$repeats" --algorithm "$algorithm" --skew "${SKEW:-0}us" "${uneven[@]}")
     echo "$name $theirs $ours $bench $their_time $our_time"
 }
 

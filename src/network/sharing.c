@@ -17,11 +17,15 @@ struct user {
     double load_per_level;
 };
 
+/* One cache line. Most links of a large platform never have a second user. */
 struct shared_link {
     double capacity;
     double load;
     double level;
-    struct user *users;
+    union {
+        struct user only_user; /* while the capacity for users is 1 */
+        struct user *users;
+    };
     int user_count;
     int user_capacity;
     bool queued;
@@ -51,6 +55,11 @@ struct sharing {
     int scratch_capacity;
 };
 
+static struct user *users_of(struct shared_link *link)
+{
+    return link->user_capacity == 1 ? &link->only_user : link->users;
+}
+
 struct sharing *sharing_new(const struct link *links, int link_count, double tolerance)
 {
     struct sharing *sharing = g_new0(struct sharing, 1);
@@ -61,15 +70,19 @@ struct sharing *sharing_new(const struct link *links, int link_count, double tol
     sharing->queue.links = g_new(int, (size_t)link_count);
     sharing->round.links = g_new(int, (size_t)link_count);
     sharing->changed = g_ptr_array_new();
+    sharing->scratch_capacity = 1;
+    sharing->limits = g_new(double, 1);
+    sharing->demands = g_new(struct demand, 1);
     for (int i = 0; i < link_count; i++)
-        sharing->links[i] = (struct shared_link){.capacity = links[i].bandwidth, .level = INFINITY};
+        sharing->links[i] = (struct shared_link){.capacity = links[i].bandwidth, .level = INFINITY, .user_capacity = 1};
     return sharing;
 }
 
 void sharing_free(struct sharing *sharing)
 {
     for (int i = 0; i < sharing->link_count; i++)
-        g_free(sharing->links[i].users);
+        if (sharing->links[i].user_capacity > 1)
+            g_free(sharing->links[i].users);
     g_free(sharing->links);
     g_free(sharing->queue.links);
     g_free(sharing->round.links);
@@ -117,13 +130,21 @@ static double level_without(const struct sharing *sharing, const struct claim *c
 
 static void make_room(struct sharing *sharing, struct shared_link *link)
 {
-    link->user_capacity = MAX(2 * link->user_capacity, 2);
+    if (link->user_capacity == 1)
+        link->users = g_memdup2(&link->only_user, sizeof link->only_user);
+    link->user_capacity *= 2;
     link->users = g_renew(struct user, link->users, (size_t)link->user_capacity);
     if (link->user_capacity > sharing->scratch_capacity) {
         sharing->scratch_capacity = link->user_capacity;
         sharing->limits = g_renew(double, sharing->limits, (size_t)link->user_capacity);
         sharing->demands = g_renew(struct demand, sharing->demands, (size_t)link->user_capacity);
     }
+}
+
+void sharing_prefetch(const struct sharing *sharing, const struct claim *claim)
+{
+    for (int i = 0; i < claim->usage_count; i++)
+        __builtin_prefetch(&sharing->links[claim->usages[i].link]);
 }
 
 void sharing_add(struct sharing *sharing, struct claim *claim)
@@ -138,7 +159,7 @@ void sharing_add(struct sharing *sharing, struct claim *claim)
         if (link->user_count == link->user_capacity)
             make_room(sharing, link);
         usage->position = link->user_count++;
-        link->users[usage->position] = (struct user){claim, usage, usage->weight * claim->share};
+        users_of(link)[usage->position] = (struct user){claim, usage, usage->weight * claim->share};
         change_load(sharing, usage->link, usage->weight * claim_rate(claim));
     }
 }
@@ -149,9 +170,9 @@ void sharing_remove(struct sharing *sharing, struct claim *claim)
     for (const struct usage *usage = claim->usages; usage < claim->usages + claim->usage_count; usage++) {
         struct shared_link *link = &sharing->links[usage->link];
 
-        link->users[usage->position] = link->users[--link->user_count];
-        link->users[usage->position].usage->position = usage->position;
-        if (link->user_count > 0) {
+        if (--link->user_count > 0) {
+            link->users[usage->position] = link->users[link->user_count];
+            link->users[usage->position].usage->position = usage->position;
             change_load(sharing, usage->link, -usage->weight * claim_rate(claim));
         } else {
             link->load = 0;
@@ -196,22 +217,23 @@ static void set_level(struct sharing *sharing, struct claim *claim, double level
 static void repair(struct sharing *sharing, int number)
 {
     struct shared_link *link = &sharing->links[number];
+    const struct user *users = users_of(link);
 
     sharing->work_left -= link->user_count;
     for (int i = 0; i < link->user_count; i++) {
-        const struct claim *claim = link->users[i].claim;
+        const struct claim *claim = users[i].claim;
 
         sharing->limits[i] = claim->level < link->level ? claim->level : level_without(sharing, claim, number);
-        sharing->demands[i] = (struct demand){sharing->limits[i], link->users[i].load_per_level};
+        sharing->demands[i] = (struct demand){sharing->limits[i], users[i].load_per_level};
     }
     link->level = water_level(sharing->demands, link->user_count, link->capacity);
     link->load = 0;
     for (int i = 0; i < link->user_count; i++) {
         const double level = MIN(link->level, sharing->limits[i]);
 
-        link->load += level * link->users[i].load_per_level;
-        if (level != link->users[i].claim->level)
-            set_level(sharing, link->users[i].claim, level, number);
+        link->load += level * users[i].load_per_level;
+        if (level != users[i].claim->level)
+            set_level(sharing, users[i].claim, level, number);
     }
 }
 

@@ -37,6 +37,9 @@ static inline double claim_rate(const struct claim *claim)
 struct sharing *sharing_new(const struct link *links, int link_count, double tolerance);
 void sharing_free(struct sharing *sharing);
 
+/* Starts to fetch the links of a claim that will soon be added or removed. */
+void sharing_prefetch(const struct sharing *sharing, const struct claim *claim);
+
 /* No claim may be removed between being added and the next sharing_solve. */
 void sharing_add(struct sharing *sharing, struct claim *claim);
 void sharing_remove(struct sharing *sharing, struct claim *claim);

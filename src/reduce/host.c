@@ -52,6 +52,28 @@ static reduce_kernel *const AVX2[REDUCE_OP_COUNT][REDUCE_TYPE_COUNT] = {NARROW_K
     }
 DEFINE_F16C(SUM, ADD)
 DEFINE_F16C(PROD, MULTIPLY)
+
+/* Two to a word, so that nothing has to be widened or packed across lanes. */
+#define DEFINE_BFLOAT16_PAIRS(op, formula)                                                                             \
+    __attribute__((target("avx2"))) static void paired_##op(void *target, const void *left, const void *right,         \
+                                                            size_t bytes)                                              \
+    {                                                                                                                  \
+        typedef uint32_t __attribute__((aligned(1), may_alias)) pair;                                                  \
+        pair *results = target;                                                                                        \
+        const pair *lefts = left;                                                                                      \
+        const pair *rights = right;                                                                                    \
+        const size_t count = bytes / sizeof(pair);                                                                     \
+        _Pragma("omp simd") for (size_t i = 0; i < count; i++)                                                         \
+        {                                                                                                              \
+            const float low = formula(float, float_from_bits(lefts[i] << 16), float_from_bits(rights[i] << 16));       \
+            const float high =                                                                                         \
+                formula(float, float_from_bits(lefts[i] & 0xffff0000), float_from_bits(rights[i] & 0xffff0000));       \
+            results[i] = bfloat16_round_in_word(high) << 16 | bfloat16_round_in_word(low);                             \
+        }                                                                                                              \
+        avx2_##op##_BFLOAT16(results + count, lefts + count, rights + count, bytes % sizeof(pair));                    \
+    }
+DEFINE_BFLOAT16_PAIRS(SUM, ADD)
+DEFINE_BFLOAT16_PAIRS(PROD, MULTIPLY)
 #endif
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */
 
@@ -70,6 +92,8 @@ reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type)
         /* Every processor with AVX2 has F16C. */
         if (type == REDUCE_FLOAT16 && (op == REDUCE_SUM || op == REDUCE_PROD))
             return op == REDUCE_SUM ? f16c_SUM : f16c_PROD;
+        if (type == REDUCE_BFLOAT16 && (op == REDUCE_SUM || op == REDUCE_PROD))
+            return op == REDUCE_SUM ? paired_SUM : paired_PROD;
         return AVX2[op][type];
     }
 #endif

@@ -100,11 +100,21 @@ static int reduce_locally(const void *in, void *inout, MPI_Count count, MPI_Data
     const struct view left = view_of(in, count, type);
     const struct view right = view_of(inout, count, type);
     const struct op operation = op_for(op, left.type);
-    void *left_packed = temporary(view_bytes(left), 1);
-    void *right_packed = temporary(view_bytes(right), 1);
+    const struct datatype *element = left.type;
 
     if (view_bytes(right) == 0)
         return MPI_SUCCESS;
+    if (operation.function) {
+        call_function(operation, left, right);
+        return MPI_SUCCESS;
+    }
+    if (element->is_one_run && datatype_extent(element) == element->size) {
+        op_apply_packed(operation, left.type, count, left.base + element->true_lower, right.base + element->true_lower);
+        return MPI_SUCCESS;
+    }
+
+    void *left_packed = temporary(view_bytes(left), 1);
+    void *right_packed = temporary(view_bytes(right), 1);
     view_pack(left, left_packed);
     view_pack(right, right_packed);
     op_apply_packed(operation, left.type, count, left_packed, right_packed);

@@ -58,6 +58,7 @@ bool arena_create(struct arena *arena, int ranks, uint64_t budget)
     memcpy(arena->header->release, PACKAGE_VERSION, sizeof PACKAGE_VERSION);
     arena->header->ranks = ranks;
     arena->header->budget = budget;
+    arena->header->single_file_core = -1;
     arena->header->frontier = UINT64_C(1) << FIRST_SEGMENT;
     return true;
 }

@@ -19,7 +19,8 @@ struct arena_header {
     atomic_uint doorbell;            /* what the simulator sleeps on */
     atomic_uchar simulator_in_kernel;
     atomic_int simulator_core;
-    atomic_int wanted_core; /* where the process whose turn it is last waited */
+    atomic_int single_file_core; /* where ranks are to sleep, or -1 for anywhere */
+    atomic_int wanted_core;      /* where the process whose turn it is last waited */
     _Alignas(64) _Atomic uint64_t bytes_in_use;
     _Atomic uint64_t frontier;
     _Atomic uint64_t free_blocks[ARENA_OFFSET_BITS]; /* a stack for each power of two */

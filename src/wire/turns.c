@@ -11,6 +11,7 @@ enum {
     AWAKE_MICROSECONDS = 200,
     MICROSECONDS_PER_YIELD = 8,
     MOST_SKIPPED_WAITS = 4096,
+    MOST_SCORE = 64,
 };
 
 static void futex(atomic_uint *word, int operation, unsigned value, const struct timespec *patience, uint32_t bits)
@@ -74,6 +75,23 @@ static uint32_t bit_of(int rank)
     return UINT32_C(1) << rank % TURN_GROUP_SIZE;
 }
 
+/* The program never sees the narrowed affinity. */
+static bool bind_to(int core, cpu_set_t *usual)
+{
+    const int saved = errno;
+    cpu_set_t only;
+
+    if ((unsigned)core >= CPU_SETSIZE)
+        return false;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)core, &only);
+
+    const bool bound = sched_getaffinity(0, sizeof *usual, usual) == 0 && CPU_ISSET((size_t)core, usual) &&
+                       !CPU_EQUAL(usual, &only) && sched_setaffinity(0, sizeof only, &only) == 0;
+    errno = saved;
+    return bound;
+}
+
 void turn_yield(struct arena_header *header, int rank)
 {
     struct wire_slot *slot = &header->slots[rank];
@@ -85,10 +103,33 @@ void turn_yield(struct arena_header *header, int rank)
         doorbell_ring(header);
     if (changes_soon(header, &slot->turn, seen, &slot->core))
         return;
+
+    cpu_set_t usual;
+    const int core = header->single_file_core;
+    const bool bound = bind_to(core, &usual);
+    slot->core = core;
     slot->watching = false;
     for (unsigned rung = *bell; slot->turn == seen; rung = *bell)
         futex(bell, FUTEX_WAIT_BITSET, rung, NULL, bit_of(rank));
     slot->watching = WIRE_WATCHING;
+    if (bound)
+        sched_setaffinity(0, sizeof usual, &usual);
+}
+
+void turns_note_round(struct arena_header *header, struct single_file *file, bool lone_and_quick)
+{
+    file->score = lone_and_quick ? file->score + (file->score < MOST_SCORE) : (file->score > 4 ? file->score - 4 : 0);
+    if (!file->bound && file->score == MOST_SCORE) {
+        const int core = sched_getcpu();
+
+        file->bound = bind_to(core, &file->usual);
+        file->score *= file->bound;
+        header->single_file_core = file->bound ? core : -1;
+    } else if (file->bound && file->score == 0) {
+        file->bound = false;
+        header->single_file_core = -1;
+        sched_setaffinity(0, sizeof file->usual, &file->usual);
+    }
 }
 
 uint32_t turn_give(struct arena_header *header, int rank, unsigned turn)

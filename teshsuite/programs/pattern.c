@@ -1,9 +1,11 @@
 /* pattern NAME BYTES [REPEATS] [NAME BYTES REPEATS]...: runs each pattern of communication and prints the time, in
- * microseconds, at which each rank finishes it. It builds with any MPI. */
+ * microseconds, at which each rank finishes it. It builds with any MPI. With PATTERN_SKEW set, each rank sleeps before
+ * each repeat for a random time of up to that many microseconds. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 struct run {
     int rank;
@@ -117,8 +119,17 @@ static void perform(const char *name, const struct run *run)
         MPI_Abort(world, 2);
 }
 
+static useconds_t delay(int rank, long repeat, unsigned long most)
+{
+    unsigned long bits = ((unsigned long)rank << 32 | (unsigned long)repeat) * 0x9e3779b97f4a7c15UL;
+
+    bits = (bits ^ bits >> 31) * 0xbf58476d1ce4e5b9UL;
+    return (useconds_t)((bits >> 33) % (most + 1));
+}
+
 int main(int argc, char **argv)
 {
+    const char *skew = getenv("PATTERN_SKEW");
     struct run run;
 
     MPI_Init(&argc, &argv);
@@ -130,8 +141,11 @@ int main(int argc, char **argv)
         run.count = (int)(strtol(words[1], NULL, 10) / (long)sizeof(float));
         run.sent = calloc(2 * (size_t)run.count * (size_t)run.size + 1, sizeof(float));
         run.received = calloc(2 * (size_t)run.count * (size_t)run.size + 1, sizeof(float));
-        for (long i = 0; i < repeats; i++)
+        for (long i = 0; i < repeats; i++) {
+            if (skew)
+                usleep(delay(run.rank, i, strtoul(skew, NULL, 10)));
             perform(words[0], &run);
+        }
         printf("%s/%s/%d %.4f\n", words[0], words[1], run.rank, MPI_Wtime() * 1e6);
         free(run.sent);
         free(run.received);

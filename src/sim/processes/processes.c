@@ -14,6 +14,11 @@
 
 #define TIME_LIMIT_VARIABLE "MPIEXEC_TIMEOUT"
 
+enum {
+    FEW_RANKS = 4,
+    SHORT_ROUND_MICROSECONDS = 300,
+};
+
 struct processes {
     struct arena_header *header;
     GHashTable *living; /* process id to rank */
@@ -25,6 +30,10 @@ struct processes {
     GArray *groups;      /* those with any */
     gint64 silent_since; /* 0 if the doorbell rang during the last wait */
     struct damage_watch watch;
+    int woken; /* in this round */
+    bool any_slept;
+    gint64 round_start;
+    struct single_file single_file;
 };
 
 static const struct timespec AUDIT_PERIOD = {.tv_nsec = 250000000};
@@ -170,6 +179,7 @@ static void give_turn(struct processes *processes, int rank)
     if (bit && !processes->to_rouse[group])
         g_array_append_val(processes->groups, group);
     processes->to_rouse[group] |= bit;
+    processes->any_slept |= bit != 0;
 }
 
 static void rouse(struct processes *processes)
@@ -185,8 +195,21 @@ static void rouse(struct processes *processes)
 
 void processes_wake(struct processes *processes, int rank)
 {
+    if (processes->woken++ == 0)
+        processes->round_start = g_get_monotonic_time();
     processes->header->running++;
     give_turn(processes, rank);
+}
+
+static void end_round(struct processes *processes)
+{
+    if (processes->woken == 0)
+        return;
+    turns_note_round(processes->header, &processes->single_file,
+                     processes->any_slept && processes->woken <= FEW_RANKS &&
+                         g_get_monotonic_time() - processes->round_start < SHORT_ROUND_MICROSECONDS);
+    processes->woken = 0;
+    processes->any_slept = false;
 }
 
 /* Ranks may compute for hours, so silence alone means nothing. */
@@ -213,9 +236,11 @@ bool processes_wait_until_blocked(struct processes *processes, GError **error)
         const unsigned seen = processes->header->doorbell;
 
         if (!processes_check(processes, error) || processes->header->running == 0)
-            return !*error;
+            break;
         await_doorbell(processes, seen, &AUDIT_PERIOD, error);
     }
+    end_round(processes);
+    return !*error;
 }
 
 bool processes_wait_briefly(struct processes *processes, GError **error)
@@ -227,6 +252,7 @@ bool processes_wait_briefly(struct processes *processes, GError **error)
     rouse(processes);
     if (processes_check(processes, error) && processes->header->running > 0)
         await_doorbell(processes, seen, &patience, error);
+    end_round(processes);
     return processes_check(processes, error);
 }
 
