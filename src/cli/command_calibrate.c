@@ -28,7 +28,10 @@ static const struct column RESIDUAL_COLUMNS[] = {
 
 static void add_value(struct grid *grid, const struct fittable *fittable, double value)
 {
-    grid_add(grid, "%s", value > 0 ? readable(value, fittable_dimension(fittable)).text : "none");
+    g_autoptr(GString) text = g_string_new(value > 0 ? readable(value, fittable_dimension(fittable)).text : "none");
+
+    g_string_replace(text, "µ", "u", 0);
+    grid_add(grid, "%s", text->str);
 }
 
 static void add_number(struct grid *grid, const struct finding *finding)

@@ -8,8 +8,9 @@ static const double USUAL_SPREAD = 2;
 static const double SETTLED = 0.01; /* a round that gains less of the loss ends a stage */
 
 enum {
-    ROUGH_ROUNDS = 3,
-    FINE_ROUNDS = 6,
+    STEPS = 4,
+    ROUGH_ROUNDS = 2,
+    FINE_ROUNDS = 5,
     LAST_ROUNDS = 2,
 };
 
@@ -130,17 +131,24 @@ static bool choose_start(struct search *search, GError **error)
     return true;
 }
 
-/* Slopes cost a simulation for each variable and a step only one, so they serve for two steps. */
+/* Slopes cost a simulation for each variable and a step only one, so they serve for several steps. */
 static bool run_rounds(struct search *search, int rounds, GError **error)
 {
-    for (int round = 0; round < rounds; round++) {
-        double first = 0;
-        double second = 0;
+    struct problem *problem = &search->problem;
 
-        if (!search_find_slopes(search, error) || !search_step(search, &first, error) ||
-            (first > SETTLED && !search_step(search, &second, error)))
+    for (int round = 0; round < rounds; round++) {
+        double gain = 0;
+
+        if (!search_find_slopes(search, error))
             return false;
-        if (first + second < SETTLED && round > 0)
+
+        /* The noise is what will remain after the steps rather than what is there before them. */
+        problem->noise = problem_noise(problem, search->best);
+        g_autoptr(Estimate) hoped = problem_solve(problem, search->best);
+        problem->noise = fmax(problem_noise(problem, hoped), problem->noise / 4);
+        if (!search_descend(search, STEPS, &gain, error))
+            return false;
+        if (gain < SETTLED)
             break;
     }
     return true;

@@ -3,8 +3,13 @@
 #include <math.h>
 #include <string.h>
 
+enum {
+    STEPS_FOR_CHOICE = 3
+};
+
+static const double SHORTEST_REACH = 0.05;
 static const double LONGEST_REACH = 2;
-static const double CLEARLY_BETTER = 0.93; /* the share of the loss that another choice may leave */
+static const double CLEARLY_BETTER = 0.95; /* the share of the loss that another choice may leave */
 static const double UNDETERMINED = 0.25;   /* standard error of a level */
 
 static const struct fittable *fittable_of(const struct search *search, guint column)
@@ -131,55 +136,51 @@ static void adopt(struct search *search, struct estimate **better)
     *better = old;
 }
 
-/* A variable that turns back is near its place, or on a kink, so its steps get shorter. */
-static void note_steps(struct search *search, const struct estimate *next)
+/* A variable that turns back is near its place, or on a kink, so its steps get shorter. So do the long ones of a step
+ * that disappointed. */
+static void adjust_reach(struct search *search, const struct estimate *next, double share_of_promise)
 {
     for (guint column = 0; column < search->problem.columns; column++) {
         struct variable *variable = &search->problem.variables[column];
         const double step = next->levels[column] - search->best->levels[column];
 
-        if (step * search->last_steps[column] < 0)
-            variable->reach = fmax(variable->reach / 2, 0.1);
+        if (share_of_promise < 0.25)
+            variable->reach = fmin(variable->reach, fmax(fabs(step) / 2, variable->reach / 3));
+        else if (step * search->last_steps[column] < 0)
+            variable->reach *= 0.7;
         else if (fabs(step) > 0.9 * variable->reach)
-            variable->reach = fmin(variable->reach * 2, LONGEST_REACH);
-        search->last_steps[column] = step;
+            variable->reach *= 2;
+        variable->reach = fmin(fmax(variable->reach, SHORTEST_REACH), LONGEST_REACH);
+        if (share_of_promise > 0)
+            search->last_steps[column] = step;
     }
 }
 
-bool search_step(struct search *search, double *gain, GError **error)
+bool search_descend(struct search *search, int steps, double *gain, GError **error)
 {
     struct problem *problem = &search->problem;
+    const double first_loss = problem_loss(problem, search->best);
+    double loss = first_loss;
 
-    /* The noise is what will remain after the step rather than what is there before it. */
-    problem->noise = problem_noise(problem, search->best);
-    g_autoptr(Estimate) hoped = problem_solve(problem, search->best);
-    problem->noise = fmax(problem_noise(problem, hoped), problem->noise / 3);
-
-    const double loss = problem_loss(problem, search->best);
-    *gain = 0;
-    for (int attempt = 0; attempt < 3; attempt++) {
+    for (int step = 0; step < steps; step++) {
         g_autoptr(Estimate) next = problem_solve(problem, search->best);
         const double promised = loss - problem_loss(problem, next);
 
-        if (promised < 0.001 * loss)
-            return true;
+        if (promised < 0.002 * loss)
+            break;
         if (!search_simulate(search, next, error))
             return false;
 
         const double gained = loss - problem_loss(problem, next);
-        for (guint column = 0; gained < promised / 4 && column < problem->columns; column++) {
-            const double step = fabs(next->levels[column] - search->best->levels[column]);
-
-            if (step > 0.05)
-                problem->variables[column].reach = fmin(problem->variables[column].reach, fmax(step / 2.5, 0.05));
-        }
+        g_debug("loss %g at noise %.3f: a step promised %g and gained %g", loss, problem->noise, promised, gained);
+        adjust_reach(search, next, gained / promised);
+        problem_learn(problem, search->best, next, gained > 0);
         if (gained > 0) {
-            *gain = gained / loss;
-            note_steps(search, next);
+            loss -= gained;
             adopt(search, &next);
-            return true;
         }
     }
+    *gain = first_loss > 0 ? 1 - loss / first_loss : 0;
     return true;
 }
 
@@ -189,46 +190,67 @@ void search_reach_out(struct search *search, double reach)
         search->problem.variables[column].reach = reach;
 }
 
-/* The loss once the numbers have adapted, by the linear model. */
-static double prospect(const struct search *search, const struct estimate *estimate)
+/* The loss once the numbers have adapted to another choice, or infinity if it changes nothing or has no prospect.
+ * Leaves the search as it was. */
+static bool adapt_to_choice(const struct search *search, unsigned aspects, struct estimate **adapted, double *loss,
+                            GError **error)
 {
-    g_autoptr(Estimate) adapted = problem_solve(&search->problem, estimate);
+    const struct problem *problem = &search->problem;
+    g_autofree double *slopes = g_memdup2(problem->slopes, (problem->rows * problem->columns + 1) * sizeof(double));
+    g_autofree struct variable *variables = g_memdup2(problem->variables, (problem->columns + 1) * sizeof *variables);
+    struct search other = *search;
+    double gain = 0;
 
-    return problem_loss(&search->problem, adapted);
+    other.problem.slopes = slopes;
+    other.problem.variables = variables;
+    other.best = *adapted = estimate_new(problem, search->best);
+    *loss = INFINITY;
+    if (!simulate_rows(&other, adapted, &aspects, 1, error))
+        return false;
+
+    g_autoptr(Estimate) hoped = problem_solve(problem, other.best);
+    if (memcmp(other.best->times, search->best->times, problem->rows * sizeof(double)) == 0 ||
+        problem_loss(problem, hoped) > problem_loss(problem, search->best))
+        return true;
+
+    const bool descended = search_descend(&other, STEPS_FOR_CHOICE, &gain, error);
+    *adapted = other.best;
+    *loss = problem_loss(problem, other.best);
+    return descended;
 }
 
 static bool try_choice(struct search *search, struct finding *finding, bool *changed, GError **error)
 {
     const char *own = settings_text(search->request->settings, finding->fittable->key);
-    g_autofree char *all = g_strjoin(" ", finding->fittable->among, finding->choice ? own : NULL, NULL);
-    g_auto(GStrv) values = g_strsplit(all, " ", -1);
-    g_autofree char *kept = g_steal_pointer(&finding->choice);
-    g_autofree char *present = g_strdup(kept ? kept : own);
-    double to_beat = prospect(search, search->best) * (kept ? 1 : CLEARLY_BETTER);
+    g_auto(GStrv) values = g_strsplit(finding->fittable->among, " ", -1);
+    g_autoptr(Estimate) winner = NULL;
+    g_autofree char *present = g_steal_pointer(&finding->choice);
+    const char *chosen = present;
+    double to_beat = problem_loss(&search->problem, search->best) * CLEARLY_BETTER;
 
     for (char **value = values; *value; value++) {
-        const bool is_own = g_strcmp0(*value, own) == 0;
+        g_autoptr(Estimate) adapted = NULL;
+        double loss = 0;
 
-        if (g_strcmp0(*value, present) == 0 || (is_own && value[1]))
+        if (g_strcmp0(*value, present ? present : own) == 0)
             continue;
-
-        g_autoptr(Estimate) other = estimate_new(&search->problem, search->best);
-        finding->choice = is_own ? NULL : *value;
-        const bool simulated = simulate_rows(search, &other, &finding->fittable->acts_on, 1, error);
+        finding->choice = *value;
+        const bool tried = adapt_to_choice(search, finding->fittable->acts_on, &adapted, &loss, error);
         finding->choice = NULL;
-        if (!simulated)
+        if (!tried)
             return false;
-
-        const double loss = prospect(search, other);
-        if (loss * (is_own ? CLEARLY_BETTER : 1) < to_beat) {
+        g_debug("%s:%s has a loss of %g against %g", finding->fittable->key, *value, loss, to_beat);
+        if (loss < to_beat) {
             to_beat = loss;
-            g_free(kept);
-            kept = is_own ? NULL : g_strdup(*value);
-            adopt(search, &other);
-            *changed = true;
+            chosen = *value;
+            g_clear_pointer(&winner, estimate_free);
+            winner = g_steal_pointer(&adapted);
         }
     }
-    finding->choice = g_steal_pointer(&kept);
+    finding->choice = g_strcmp0(chosen, own) == 0 ? NULL : g_strdup(chosen);
+    *changed |= winner != NULL;
+    if (winner)
+        adopt(search, &winner);
     return true;
 }
 

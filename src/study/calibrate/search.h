@@ -27,8 +27,9 @@ bool search_simulate(const struct search *search, struct estimate *estimate, GEr
 
 bool search_find_slopes(struct search *search, GError **error);
 
-/* Steps to the linear model's solution, or part of the way. `gain` is the share of the loss that went. */
-bool search_step(struct search *search, double *gain, GError **error);
+/* Steps to the linear model's solution, and corrects the model by what it finds there. `gain` is the share of the
+ * loss that went. */
+bool search_descend(struct search *search, int steps, double *gain, GError **error);
 
 /* Lets every variable take steps of this length again. */
 void search_reach_out(struct search *search, double reach);

@@ -150,6 +150,34 @@ struct estimate *problem_solve(const struct problem *problem, const struct estim
     return descent.to;
 }
 
+/* Broyden's update. A row's surprise is shared among the variables by how far they moved and how much they matter. */
+void problem_learn(struct problem *problem, const struct estimate *from, const struct estimate *to, bool taken)
+{
+    g_autofree double *shares = g_new(double, problem->columns + 1);
+
+    for (guint row = 0; row < problem->rows; row++) {
+        const double growth = to->times[row] / from->times[row];
+        double surprise = growth - 1;
+        double total = 0;
+
+        for (guint column = 0; column < problem->columns; column++) {
+            const double effect =
+                problem->slopes[column * problem->rows + row] * (exp(to->levels[column]) - exp(from->levels[column]));
+
+            surprise -= effect;
+            shares[column] = fabs(effect * (to->levels[column] - from->levels[column]));
+            total += shares[column];
+        }
+        for (guint column = 0; column < problem->columns; column++) {
+            double *slope = &problem->slopes[column * problem->rows + row];
+
+            if (shares[column] > 0 && total > 1e-4)
+                *slope += surprise * shares[column] / total / (exp(to->levels[column]) - exp(from->levels[column]));
+            *slope /= taken ? growth : 1;
+        }
+    }
+}
+
 static double dot(const double *a, const double *b, guint length)
 {
     double sum = 0;

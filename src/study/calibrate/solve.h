@@ -46,6 +46,9 @@ double problem_noise(const struct problem *problem, const struct estimate *estim
 /* The best levels within reach of `from`, with the linear model's times. Held variables go to their priors. */
 struct estimate *problem_solve(const struct problem *problem, const struct estimate *from);
 
+/* Corrects the slopes by the simulated times of a step. If it is `taken`, they then hold at its end. */
+void problem_learn(struct problem *problem, const struct estimate *from, const struct estimate *to, bool taken);
+
 /* The standard error of a level, from the data alone, given that the variables that are not held may make up for it. */
 double problem_uncertainty(const struct problem *problem, const struct estimate *at, guint column);
 
