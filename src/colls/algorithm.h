@@ -26,6 +26,9 @@ enum need {
     EQUAL_NODES = 1 << 16,
     CONSECUTIVE_NODES = 1 << 17,
     ORDER_KEPT_BY_NODES = 1 << 18, /* commutative, or consecutive */
+    ON_GPUS = 1 << 19,             /* and the whole communicator, not a group of it */
+    REDUCING_SWITCH = 1 << 20,
+    ONE_NODE = 1 << 21,
 };
 
 enum parameter {
@@ -43,6 +46,7 @@ struct parameters {
     int radix;
     int requests; /* in progress at once; 0 for no limit */
     enum tree_shape shape;
+    int protocol; /* of NCCL; only a row's preset gives it */
 };
 
 const struct parameters *coll_parameters(const struct coll *coll);

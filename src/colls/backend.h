@@ -32,7 +32,7 @@ struct coll_backend {
     void (*wait_all)(struct member *member);
     void (*copy)(struct member *member, struct buffer target, struct buffer source);
     void (*copy_piece)(struct member *member, struct buffer target, struct buffer source);
-    void (*charge_copy)(struct member *member, struct buffer target);
+    void (*charge_copy)(struct member *member, struct buffer target, size_t pieces);
     void (*reduce)(struct member *member, struct buffer target, struct buffer left, struct buffer right);
     struct buffer (*scratch)(struct member *member, size_t count);
     void *(*memory)(struct member *member, size_t count, size_t item_size);
@@ -47,6 +47,7 @@ struct coll_backend {
     /* For a collective that runs as a step of another. */
     void (*report_fallback)(struct member *member, enum collective collective, const struct algorithm *chosen,
                             const struct algorithm *ran);
+    const struct nccl_backend *nccl;
 };
 
 struct coll {

@@ -189,8 +189,9 @@ struct choice choice_resolve(struct choice choice, struct coll *coll, enum colle
         const struct algorithm *row = choice.row;
         const bool applies = needs_are_met(row->needs, &probe, args);
 
-        choice.is_idle |= has_no_elements(collective, args) &&
-                          (g_str_has_prefix(row->name, "ompi_") || g_str_has_prefix(row->name, "mpich_"));
+        choice.is_idle |=
+            has_no_elements(collective, args) &&
+            (g_str_has_prefix(row->name, "ompi_") || g_str_has_prefix(row->name, "mpich_") || row->needs & ON_GPUS);
         if (applies && row->run)
             return choice;
         choice.fell_back |= !applies;

@@ -115,9 +115,9 @@ void coll_copy_piece(struct coll *coll, struct buffer target, struct buffer sour
     coll->backend->copy_piece(coll->member, target, source);
 }
 
-void coll_charge_copy(struct coll *coll, struct buffer target)
+void coll_charge_copy(struct coll *coll, struct buffer target, size_t pieces)
 {
-    coll->backend->charge_copy(coll->member, target);
+    coll->backend->charge_copy(coll->member, target, pieces);
 }
 
 /* A call has one operation, and the backend knows it. */

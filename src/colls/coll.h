@@ -63,7 +63,7 @@ void coll_copy(struct coll *coll, struct buffer target, struct buffer source);
 /* For a copy in many pieces. They take no time, so that they can be left out without payload, and coll_charge_copy
  * takes the time of all that they write. */
 void coll_copy_piece(struct coll *coll, struct buffer target, struct buffer source);
-void coll_charge_copy(struct coll *coll, struct buffer target);
+void coll_charge_copy(struct coll *coll, struct buffer target, size_t pieces);
 
 /* target = left op right, where `left` stands for the lower ranks. The target may be either operand. */
 void coll_reduce(struct coll *coll, const struct operation *op, struct buffer target, struct buffer left,

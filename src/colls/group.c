@@ -152,7 +152,7 @@ static void reorder(struct coll *coll, struct buffer target, struct buffer sourc
 
     for (int i = 0; coll->has_payload && i < coll->size; i++)
         coll_copy_piece(coll, block(&to, i), block(&from, source_of[i]));
-    coll_charge_copy(coll, target);
+    coll_charge_copy(coll, target, (size_t)coll->size);
 }
 
 void coll_sort_by_node(struct coll *coll, struct buffer sorted, struct buffer by_rank)

@@ -1,7 +1,7 @@
 #include "colls/needs.h"
 
 #include "colls/arithmetic.h"
-#include "colls/backend.h"
+#include "colls/nccl/kernel.h"
 
 #include <glib.h>
 
@@ -25,6 +25,9 @@ static const char *const WORDS[] = {
     "equally many ranks on each node",
     "consecutive ranks on each node",
     "a commutative operation or consecutive ranks on each node",
+    "GPUs",
+    "a switch that reduces",
+    "one node",
 };
 G_STATIC_ASSERT((1 << G_N_ELEMENTS(WORDS)) - 1 == ALL_NEEDS);
 
@@ -81,6 +84,12 @@ static bool is_met(enum need need, struct coll *coll, const struct coll_args *ar
         return coll_locality(coll)->consecutive;
     case ORDER_KEPT_BY_NODES:
         return is_met(COMMUTATIVE, coll, args) || coll_locality(coll)->consecutive;
+    case ON_GPUS:
+        return !coll->group && coll->backend->nccl->applies(coll->member);
+    case REDUCING_SWITCH:
+        return is_met(ON_GPUS, coll, args) && nccl_graph(coll)->switch_reduces;
+    case ONE_NODE:
+        return coll_locality(coll)->nodes == 1;
     }
     return false;
 }

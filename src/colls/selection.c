@@ -24,15 +24,15 @@ bool selection_choose(struct selection *selection, enum collective collective, c
 
 static bool check_selector(const char *name, GError **error)
 {
-    static const char *const names[] = {"default", "ompi", "ompi-4.0", "mpich", "automatic", NULL};
+    static const char *const names[] = {"default", "ompi", "ompi-4.0", "mpich", "nccl", "automatic", NULL};
     const char *stand_in = table_stand_in(name);
 
     if (g_strv_contains(names, name))
         return true;
     if (stand_in && g_strv_contains(names, stand_in))
         return refuse(error, "SimGrid's %s selector is not implemented yet; the nearest is %s", name, stand_in);
-    return refuse(error, "unknown smpi/coll-selector '%s'; the valid ones are default ompi ompi-4.0 mpich automatic",
-                  name);
+    return refuse(
+        error, "unknown smpi/coll-selector '%s'; the valid ones are default ompi ompi-4.0 mpich nccl automatic", name);
 }
 
 bool selection_from_settings(struct selection *selection, const struct settings *settings, GError **error)

@@ -33,6 +33,11 @@ static const struct algorithm SELECTORS[] = {
     {.name = "ompi", .select = select_ompi, .description = "Open MPI's fixed decision, or smpi/ompi-rules"},
     {.name = "ompi-4.0", .select = select_ompi_4_0, .description = "the fixed decision of Open MPI up to 4.0"},
     {.name = "mpich", .select = select_mpich, .description = "MPICH's default selection"},
+    {.name = "nccl",
+     .select = select_nccl,
+     .needs = ON_GPUS,
+     .otherwise = "ompi",
+     .description = "NCCL's choice of algorithm and protocol"},
     {.name = "automatic", .select = select_fastest, .description = "whichever algorithm is fastest for the call"},
 };
 

@@ -93,6 +93,7 @@ bool coll_costs_from_settings(struct coll_costs *costs, const struct settings *s
 {
     *costs = (struct coll_costs){
         .per_call = settings_number(settings, "smpi/coll-overhead"),
+        .per_piece = settings_number(settings, "smpi/piece-overhead"),
         .reduce_per_byte = per_byte(settings, "smpi/reduce-rate"),
         .copy_per_byte = per_byte(settings, "smpi/copy-rate"),
         .gpu_launch = settings_number(settings, "smpi/gpu-launch"),

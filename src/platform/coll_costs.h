@@ -46,6 +46,7 @@ struct nccl_costs {
 /* Zero costs nothing. */
 struct coll_costs {
     double per_call;
+    double per_piece;
     double reduce_per_byte;
     double copy_per_byte;
     double gpu_launch;

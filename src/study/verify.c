@@ -4,6 +4,7 @@
 enum {
     LONG_BYTES = 40000, /* several segments of every preset size but the largest, and a rest */
     FEW_RANKS = 9,      /* up to this, every root and the long blocks of every collective are tried */
+    NCCL_RINGS = 3,
 };
 
 static int one_each(int rank, int size G_GNUC_UNUSED)
@@ -173,11 +174,15 @@ bool verify_algorithm(const struct sim_setup *setup, const struct verify_payload
                       struct verify_counts *counts, GError **error)
 {
     struct model unbuffered = *platform_model(setup->platform);
+    struct nccl_costs *nccl = &unbuffered.collectives.nccl;
     struct sim_setup placed = *setup;
     bool sees_nodes = true;
 
     unbuffered.detached_below = 0;
     unbuffered.eager_below = 0;
+    /* NCCL's rows would only hand over on hosts without GPUs. */
+    nccl->rings = nccl->rings > 0 ? nccl->rings : NCCL_RINGS;
+    nccl->nvls = nccl->nvls == NVLS_AUTO ? NVLS_ALWAYS : nccl->nvls;
     for (size_t i = 0; sees_nodes && i < G_N_ELEMENTS(PLACEMENTS); i++) {
         g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(int));
 

@@ -1,4 +1,5 @@
 #include "colls/allreduce/allreduce.h"
+#include "colls/nccl/nccl.h"
 #include "colls/tables.h"
 
 /* clang-format off */
@@ -94,6 +95,13 @@ static const struct algorithm ALLREDUCE[] = {
      .needs = ORDER_KEPT_BY_NODES, .otherwise = "rdb",
      .preset = {.radix = 2},
      .description = "MPICH's allreduce in each node, rdb among leaders, the selected broadcast in each node"},
+    NCCL_RING_ROWS(nccl_allreduce_ring, COMMUTATIVE),
+    NCCL_PROTOCOL_ROWS(tree, nccl_allreduce_tree, COMMUTATIVE,
+                       "NCCL's double binary tree between nodes, and a chain in each"),
+    NCCL_NVLS_ROW(nccl_allreduce_nvls, COMMUTATIVE),
+    {.name = "nccl_nvls_tree", .run = nccl_allreduce_nvls,
+     .needs = COMMUTATIVE | ON_GPUS | REDUCING_SWITCH, .otherwise = "nccl_tree",
+     .description = "the same in each node, and double binary trees between them"},
     {0},
 };
 /* clang-format on */

@@ -41,7 +41,7 @@ static void move_blocks(struct coll *coll, const struct blocks *blocks, struct h
     filled = 0;
     for (hop.digit = 1; hop.digit < hop.radix && hop.digit * hop.weight < blocks->count; hop.digit++)
         filled += hop_length(blocks, hop);
-    coll_charge_copy(coll, buffer_slice(packed, 0, filled));
+    coll_charge_copy(coll, buffer_slice(packed, 0, filled), blocks->length ? filled / blocks->length : 0);
 }
 
 /* Bruck et al., 1997: a block travels its distance digit by digit, together with all others that take the same hop.
@@ -54,7 +54,7 @@ void alltoall_bruck(struct coll *coll, const struct coll_args *args)
 
     for (int distance = 0; coll_has_payload(coll) && distance < size; distance++)
         coll_copy_piece(coll, block(&by_distance, distance), block(&args->input_blocks, coll_shifted(coll, distance)));
-    coll_charge_copy(coll, by_distance.whole);
+    coll_charge_copy(coll, by_distance.whole, (size_t)size);
     for (struct hop hop = {1, 1, coll_parameters(coll)->radix}; hop.weight < size; hop.weight *= hop.radix) {
         size_t start = 0;
 
@@ -73,5 +73,5 @@ void alltoall_bruck(struct coll *coll, const struct coll_args *args)
     for (int distance = 0; coll_has_payload(coll) && distance < size; distance++)
         coll_copy_piece(coll, block(&args->result_blocks, coll_shifted(coll, -distance)),
                         block(&by_distance, distance));
-    coll_charge_copy(coll, args->result);
+    coll_charge_copy(coll, args->result, (size_t)size);
 }

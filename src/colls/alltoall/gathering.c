@@ -19,7 +19,7 @@ static void pick_out(struct coll *coll, struct buffer target, const struct block
     for (int i = 0; coll_has_payload(coll) && i < inputs->count; i++)
         coll_copy_piece(coll, block(&picked, i),
                         buffer_slice(block(inputs, i), (size_t)destination * picked.length, picked.length));
-    coll_charge_copy(coll, target);
+    coll_charge_copy(coll, target, (size_t)inputs->count);
 }
 
 void alltoall_by_allgather(struct coll *coll, const struct coll_args *args)

@@ -1,8 +1,32 @@
 #include "colls/alltoall/alltoall.h"
+#include "colls/nccl/nccl.h"
 #include "colls/selectors/selectors.h"
 #include "colls/tables.h"
 
 /* clang-format off */
+/* These serve equal and unequal blocks alike. */
+#define XOR_ROWS \
+    {.name = "pair", .run = alltoall_xor_pairs, \
+     .needs = POWER_OF_TWO, .otherwise = "ring", \
+     .description = "step i exchanges with rank XOR i"}, \
+    {.name = "pair_light_barrier", .run = alltoall_xor_tokens, \
+     .needs = POWER_OF_TWO, .otherwise = "ring_light_barrier", \
+     .description = "the same with a token between steps"}, \
+    {.name = "pair_mpi_barrier", .run = alltoall_xor_barriers, \
+     .needs = POWER_OF_TWO, .otherwise = "ring_mpi_barrier", \
+     .description = "the same with a barrier before each step"}, \
+    {.name = "pair_one_barrier", .run = alltoall_xor_one_barrier, \
+     .needs = POWER_OF_TWO, .otherwise = "ring_one_barrier", \
+     .description = "the same after one barrier"}
+
+#define SEPARATED_RING_ROWS \
+    {.name = "ring_light_barrier", .run = alltoall_shifted_tokens, \
+     .description = "the same with a token between steps"}, \
+    {.name = "ring_mpi_barrier", .run = alltoall_shifted_barriers, \
+     .description = "the same with a barrier before each step"}, \
+    {.name = "ring_one_barrier", .run = alltoall_shifted_one_barrier, \
+     .description = "the same after one barrier"}
+
 static const struct algorithm ALLTOALL[] = {
     {.name = "default", .select = select_simgrid_alltoall,
      .description = "Open MPI's decision, among basic_linear, pair and bruck as in SimGrid"},
@@ -25,26 +49,10 @@ static const struct algorithm ALLTOALL[] = {
     {.name = "mpich_k_brucks", .run = alltoall_bruck,
      .takes = RADIX, .preset = {.radix = 2},
      .description = "bruck with any radix"},
-    {.name = "pair", .run = alltoall_xor_pairs,
-     .needs = POWER_OF_TWO, .otherwise = "ring",
-     .description = "step i exchanges with rank XOR i"},
-    {.name = "pair_light_barrier", .run = alltoall_xor_tokens,
-     .needs = POWER_OF_TWO, .otherwise = "ring_light_barrier",
-     .description = "the same with a token between steps"},
-    {.name = "pair_mpi_barrier", .run = alltoall_xor_barriers,
-     .needs = POWER_OF_TWO, .otherwise = "ring_mpi_barrier",
-     .description = "the same with a barrier before each step"},
-    {.name = "pair_one_barrier", .run = alltoall_xor_one_barrier,
-     .needs = POWER_OF_TWO, .otherwise = "ring_one_barrier",
-     .description = "the same after one barrier"},
+    XOR_ROWS,
     {.name = "ring", .also = "pairwise ompi_pairwise", .run = alltoall_shifted_pairs,
      .description = "step i sends to rank + i and receives from rank - i"},
-    {.name = "ring_light_barrier", .run = alltoall_shifted_tokens,
-     .description = "the same with a token between steps"},
-    {.name = "ring_mpi_barrier", .run = alltoall_shifted_barriers,
-     .description = "the same with a barrier before each step"},
-    {.name = "ring_one_barrier", .run = alltoall_shifted_one_barrier,
-     .description = "the same after one barrier"},
+    SEPARATED_RING_ROWS,
     {.name = "mpich_pairwise_sendrecv_replace", .run = alltoall_ascending_pairs,
      .description = "all pairs swap in one order, as MPI_IN_PLACE allows"},
     {.name = "mpich_pairwise", .run = alltoall_best_pairs,
@@ -60,6 +68,7 @@ static const struct algorithm ALLTOALL[] = {
     {.name = "3dmesh", .run = alltoall_box,
      .needs = BOX_OF_RANKS, .otherwise = "2dmesh",
      .description = "the same in three dimensions"},
+    NCCL_P2P_ROW,
     {0},
 };
 
@@ -72,30 +81,15 @@ static const struct algorithm ALLTOALLV[] = {
     {.name = "bruck", .run = alltoall_sparse_batches,
      .takes = REQUESTS, .preset = {.requests = 4},
      .description = "the same in smaller batches; it is not Bruck's algorithm"},
-    {.name = "pair", .run = alltoall_xor_pairs,
-     .needs = POWER_OF_TWO, .otherwise = "ring",
-     .description = "step i exchanges with rank XOR i"},
-    {.name = "pair_light_barrier", .run = alltoall_xor_tokens,
-     .needs = POWER_OF_TWO, .otherwise = "ring_light_barrier",
-     .description = "the same with a token between steps"},
-    {.name = "pair_mpi_barrier", .run = alltoall_xor_barriers,
-     .needs = POWER_OF_TWO, .otherwise = "ring_mpi_barrier",
-     .description = "the same with a barrier before each step"},
-    {.name = "pair_one_barrier", .run = alltoall_xor_one_barrier,
-     .needs = POWER_OF_TWO, .otherwise = "ring_one_barrier",
-     .description = "the same after one barrier"},
+    XOR_ROWS,
     {.name = "ring", .run = alltoall_best_pairs,
      .description = "pair for a power of two of ranks, otherwise pairwise"},
     {.name = "pairwise", .also = "ompi_pairwise", .run = alltoall_shifted_pairs,
      .description = "step i sends to rank + i and receives from rank - i"},
-    {.name = "ring_light_barrier", .run = alltoall_shifted_tokens,
-     .description = "the same with a token between steps"},
-    {.name = "ring_mpi_barrier", .run = alltoall_shifted_barriers,
-     .description = "the same with a barrier before each step"},
-    {.name = "ring_one_barrier", .run = alltoall_shifted_one_barrier,
-     .description = "the same after one barrier"},
+    SEPARATED_RING_ROWS,
     {.name = "mpich_pairwise_sendrecv_replace", .run = alltoall_ascending_pairs,
      .description = "all pairs swap in one order, as MPI_IN_PLACE allows"},
+    NCCL_P2P_ROW,
     {0},
 };
 
@@ -109,6 +103,7 @@ static const struct algorithm ALLTOALLW[] = {
      .description = "direct transfers in batches, without the empty ones"},
     {.name = "mpich_pairwise_sendrecv_replace", .run = alltoall_ascending_pairs,
      .description = "all pairs swap in one order, as MPI_IN_PLACE allows"},
+    NCCL_P2P_ROW,
     {0},
 };
 /* clang-format on */

@@ -1,4 +1,5 @@
 #include "colls/bcast/bcast.h"
+#include "colls/nccl/nccl.h"
 #include "colls/selectors/selectors.h"
 #include "colls/tables.h"
 
@@ -71,6 +72,7 @@ static const struct algorithm BCAST[] = {
      .description = "MPICH's broadcast among leaders, then in each node"},
     {.name = "mvapich2_intra_node", .select = select_mvapich2_bcast,
      .description = "MVAPICH2's choice between one level and two"},
+    NCCL_RING_ROWS(nccl_bcast_chain, 0),
     {0},
 };
 /* clang-format on */

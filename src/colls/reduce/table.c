@@ -1,3 +1,4 @@
+#include "colls/nccl/nccl.h"
 #include "colls/reduce/reduce.h"
 #include "colls/tables.h"
 
@@ -49,6 +50,7 @@ static const struct algorithm REDUCE[] = {
     {.name = "mpich_smp", .also = "mvapich2_two_level", .run = reduce_two_level,
      .needs = ORDER_KEPT_BY_NODES, .otherwise = "mpich_binomial",
      .description = "MPICH's reduce in each node, then among leaders"},
+    NCCL_RING_ROWS(nccl_reduce_chain, COMMUTATIVE),
     {0},
 };
 /* clang-format on */

@@ -48,7 +48,7 @@ void reduce_scatter_mirrored(struct coll *coll, const struct coll_args *args)
 
     for (int rank = 0; coll_has_payload(coll) && rank < size; rank++)
         coll_copy_piece(coll, block(&sums, mirrored(rank, size, 2)), block(&args->input_blocks, rank));
-    coll_charge_copy(coll, sums.whole);
+    coll_charge_copy(coll, sums.whole, (size_t)size);
     butterfly_reduce(coll, &(struct butterfly){fold_of(coll, 2), .blocks = sums}, args->op);
     coll_copy(coll, args->result, block(&sums, mirrored(coll_rank(coll), size, 2)));
 }

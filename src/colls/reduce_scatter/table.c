@@ -1,3 +1,4 @@
+#include "colls/nccl/nccl.h"
 #include "colls/reduce_scatter/reduce_scatter.h"
 #include "colls/selectors/selectors.h"
 #include "colls/tables.h"
@@ -28,6 +29,7 @@ static const struct algorithm REDUCE_SCATTER[] = {
      .description = "the same without the last exchange"},
     {.name = "recursive_doubling", .also = "mpich_recursive_doubling mpich_rdb", .run = reduce_scatter_doubling,
      .description = "XOR partners swap most of the vector"},
+    NCCL_RING_ROWS(nccl_reduce_scatter_ring, COMMUTATIVE),
     {0},
 };
 
@@ -54,6 +56,8 @@ static const struct algorithm REDUCE_SCATTER_BLOCK[] = {
     {.name = "recursive_doubling", .also = "ompi_recursive_doubling mpich_recursive_doubling",
      .run = reduce_scatter_doubling,
      .description = "XOR partners swap most of the vector"},
+    NCCL_RING_ROWS(nccl_reduce_scatter_ring, COMMUTATIVE),
+    NCCL_NVLS_ROW(nccl_reduce_scatter_nvls, COMMUTATIVE),
     {0},
 };
 /* clang-format on */

@@ -7,7 +7,7 @@
 typedef const char *selector(struct coll *coll, enum collective collective, const struct coll_args *args,
                              struct parameters *parameters);
 
-selector select_ompi, select_ompi_4_0, select_mpich, select_fastest;
+selector select_ompi, select_ompi_4_0, select_mpich, select_nccl, select_fastest;
 
 /* SimGrid's own versions, which its `default` rows hand over to. */
 selector select_simgrid_alltoall, select_simgrid_reduce_scatter;

@@ -13,6 +13,7 @@ struct collectives *collectives_new(struct sim *sim)
                   .step_fallbacks = g_array_new(FALSE, FALSE, sizeof(struct tally_row))},
         .member_pool = {.object_size = sizeof(struct member)},
         .transfer_pool = {.object_size = sizeof(struct transfer)},
+        .kernel_send_pool = {.object_size = sizeof(struct kernel_send)},
     };
     list_init(&collectives->members);
     return collectives;
@@ -28,6 +29,7 @@ void collectives_free(struct collectives *collectives)
     coroutine_pool_clear(&collectives->coroutines);
     pool_clear(&collectives->member_pool);
     pool_clear(&collectives->transfer_pool);
+    pool_clear(&collectives->kernel_send_pool);
     g_free(collectives);
 }
 
@@ -114,6 +116,8 @@ static bool run_errand(struct member *member)
 {
     if (member->for_gpu)
         return member_reduce_on_gpu(member, g_steal_pointer(&member->for_gpu));
+    if (member->wants_survey)
+        return member_survey(member);
     return member->contest && contest_run(g_steal_pointer(&member->contest), &member->sim->failure);
 }
 

@@ -167,10 +167,13 @@ static struct question question_of(const struct coll *coll, enum collective kind
     return question;
 }
 
-/* The rows that run and apply. Those that do not would only hand over to one of these. */
+/* The rows that run and apply. Those that do not would only hand over to one of these. NCCL's take only buffers on
+ * GPUs, and only our own engine. */
 static const struct algorithm **candidates_for(struct coll *coll, enum collective kind, const struct coll_args *args)
 {
     struct coll probe = *coll;
+    const bool with_nccl =
+        member_scratch_memory(coll->member) != HOST_MEMORY && coll->member->sim->setup.engine == ENGINE_NATIVE;
     int rows = 0;
     int found = 0;
 
@@ -182,7 +185,7 @@ static const struct algorithm **candidates_for(struct coll *coll, enum collectiv
         const struct algorithm *row = table_row(kind, i);
 
         probe.parameters = &row->preset;
-        if (row->run && needs_are_met(row->needs, &probe, args))
+        if (row->run && (with_nccl || !(row->needs & ON_GPUS)) && needs_are_met(row->needs, &probe, args))
             candidates[found++] = row;
     }
     return candidates;

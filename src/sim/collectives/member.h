@@ -3,7 +3,7 @@
 #define COLLSIM_SIM_MEMBER_H
 
 #include "base/pool.h"
-#include "colls/backend.h"
+#include "colls/nccl/kernel.h"
 #include "sim/collectives/collective.h"
 #include "sim/coroutine.h"
 #include "sim/mail.h"
@@ -19,6 +19,7 @@ struct collectives {
     struct coroutine_pool coroutines;
     struct pool member_pool;
     struct pool transfer_pool;
+    struct pool kernel_send_pool;
 };
 
 struct cached_tree {
@@ -36,6 +37,7 @@ struct communicator {
     GHashTable *instances; /* that some rank has not finished, by sequence */
     /* Made on first use. */
     struct locality *locality;
+    struct nccl_graph *nccl_graph;
     struct cached_tree *trees[LEVEL_COUNT][TREE_SHAPE_COUNT]; /* by rank */
     GHashTable *winners;                                      /* of `automatic` */
 };
@@ -103,6 +105,8 @@ struct member {
     bool waiting;    /* for a transfer that is marked as awaited */
     bool waits_for_all;
     bool in_kernel;        /* of NCCL, whose messages include the time of its copies and reductions */
+    bool wants_survey;     /* and has stopped for it */
+    int more_per_step;     /* messages beyond one in each step of a repeat */
     struct list transfers; /* posted and not yet waited for */
     struct storage input;
     struct storage result;
@@ -123,7 +127,15 @@ struct transfer {
     bool was_detached; /* a receive's message */
 };
 
+/* A send of NCCL's. Its endpoint has the bytes that take time, which need not be those of its data. */
+struct kernel_send {
+    struct transfer transfer;
+    struct flow_hints hints;
+    size_t length;
+};
+
 extern const struct coll_backend SIM_BACKEND;
+extern const struct nccl_backend SIM_NCCL_BACKEND;
 
 static inline int communicator_world_rank(const struct communicator *communicator, int rank)
 {
@@ -151,7 +163,7 @@ char *member_bytes(struct member *member, struct buffer buffer, bool writing);
 
 void member_copy(struct member *member, struct buffer target, struct buffer source);
 void member_copy_piece(struct member *member, struct buffer target, struct buffer source);
-void member_charge_copy(struct member *member, struct buffer target);
+void member_charge_copy(struct member *member, struct buffer target, size_t pieces);
 void member_reduce(struct member *member, struct buffer target, struct buffer left, struct buffer right);
 struct buffer member_scratch(struct member *member, size_t count);
 void *member_memory(struct member *member, size_t count, size_t item_size);
@@ -167,6 +179,16 @@ void member_stage_out(struct member *member);
 int member_scratch_memory(const struct member *member);
 bool member_reduces_on_gpu(struct member *member, int memory);
 bool member_reduce_on_gpu(struct member *member, const struct gpu_reduction *work);
+
+void transfer_init(struct transfer *transfer, struct member *member, enum role role, struct buffer buffer, int peer);
+void transfer_complete(struct transfer *transfer);
+
+/* Moves `length` bytes of data, and completes both sides. */
+void transfer_deliver(struct endpoint *receiving, struct endpoint *sending, size_t length);
+
+/* Makes the communicator's graph for NCCL, on the scheduler's stack. */
+bool member_survey(struct member *member);
+void nccl_graph_free(struct nccl_graph *graph);
 
 void member_sleep(struct member *member, double seconds);
 

@@ -40,9 +40,11 @@ static void charge(struct member *member, struct buffer target, double host_per_
         member_spend(member, costs->gpu_launch + bytes * gpu_work * costs->gpu_reduce_per_byte, use);
 }
 
-void member_charge_copy(struct member *member, struct buffer target)
+void member_charge_copy(struct member *member, struct buffer target, size_t pieces)
 {
     member_bytes(member, target, true);
+    if (target.count > 0 && !member->in_kernel)
+        member_spend(member, (double)pieces * member->sim->model->collectives.per_piece, TIME_OVERHEAD);
     charge(member, target, member->sim->model->collectives.copy_per_byte, GPU_COPY_WORK, TIME_OVERHEAD);
 }
 
@@ -62,7 +64,7 @@ void member_copy(struct member *member, struct buffer target, struct buffer sour
     if (target.count == 0 || (target.storage == source.storage && target.offset == source.offset))
         return;
     if (source.storage->memory == target.storage->memory)
-        member_charge_copy(member, target);
+        member_charge_copy(member, target, 1);
     else
         member_move(member, source.storage->memory, target.storage->memory, target.count);
 }

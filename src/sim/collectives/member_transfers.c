@@ -25,7 +25,7 @@ static void spend(struct member *member, const struct piecewise *cost, size_t by
     member_spend(member, piecewise_at(cost, (double)bytes), TIME_OVERHEAD);
 }
 
-static void complete(struct transfer *transfer)
+void transfer_complete(struct transfer *transfer)
 {
     struct member *member = transfer->member;
     /* A rank that waits for everything deals with each costly message as it arrives. */
@@ -52,41 +52,45 @@ static void warn_of_missing_payload(struct member *member, int sender)
     collectives->warned_of_payload = true;
 }
 
-static void deliver(struct endpoint *receiving, struct endpoint *sending)
+void transfer_deliver(struct endpoint *receiving, struct endpoint *sending, size_t length)
 {
     struct transfer *receive = CONTAINER_OF(receiving, struct transfer, endpoint);
     struct transfer *send = CONTAINER_OF(sending, struct transfer, endpoint);
     struct member *member = receive->member;
 
-    if (sending->bytes != receiving->bytes)
+    if (length != receiving->bytes)
         fail(&member->sim->failure, STATUS_FAILURE,
              "ranks disagree on the size of a block:\n  rank %d called %s, sending %zu bytes to rank %d\n"
              "  rank %d called %s, expecting %zu bytes from it",
-             sending->envelope.source, member->call.name, sending->bytes, member->world_rank, member->world_rank,
+             sending->envelope.source, member->call.name, length, member->world_rank, member->world_rank,
              member->call.name, receiving->bytes);
     else if (receive->bytes && send->bytes)
-        memmove(receive->bytes, send->bytes, sending->bytes);
+        memmove(receive->bytes, send->bytes, length);
     else if (receive->bytes)
         warn_of_missing_payload(member, sending->envelope.source);
     member->instance->unreceived--;
     receive->was_detached = !send->member;
     if (send->member) {
-        complete(send);
+        transfer_complete(send);
     } else {
         g_free(send->bytes);
         pool_give(&member->sim->collectives->transfer_pool, send);
     }
-    complete(receive);
+    transfer_complete(receive);
 }
 
-static struct transfer *transfer_new(struct member *member, enum role role, struct buffer buffer, int peer)
+static void deliver(struct endpoint *receiving, struct endpoint *sending)
+{
+    transfer_deliver(receiving, sending, sending->bytes);
+}
+
+void transfer_init(struct transfer *transfer, struct member *member, enum role role, struct buffer buffer, int peer)
 {
     if (peer < 0 || peer >= member->coll.size)
         member_fault(member, "there is no rank %d to talk to", peer);
 
     char *bytes = member_bytes(member, buffer, role == RECEIVES);
     const int other = communicator_world_rank(member->instance->communicator, peer);
-    struct transfer *transfer = pool_take(&member->sim->collectives->transfer_pool);
     *transfer = (struct transfer){
         .endpoint = {.envelope = {.context = member->instance->context,
                                   .source = role == SENDS ? member->world_rank : other,
@@ -100,6 +104,13 @@ static struct transfer *transfer_new(struct member *member, enum role role, stru
         .member = member,
         .bytes = bytes,
     };
+}
+
+static struct transfer *transfer_new(struct member *member, enum role role, struct buffer buffer, int peer)
+{
+    struct transfer *transfer = pool_take(&member->sim->collectives->transfer_pool);
+
+    transfer_init(transfer, member, role, buffer, peer);
     return transfer;
 }
 
@@ -142,7 +153,9 @@ static void retire(struct member *member, struct transfer *transfer)
     if (transfer->was_detached)
         spend(member, &member->overheads->receive, transfer->endpoint.bytes);
     list_remove(&transfer->in_member);
-    pool_give(&member->sim->collectives->transfer_pool, transfer);
+    pool_give(transfer->endpoint.hints ? &member->sim->collectives->kernel_send_pool
+                                       : &member->sim->collectives->transfer_pool,
+              transfer);
 }
 
 static int first_done(struct transfer *const *transfers, int count)
@@ -209,4 +222,5 @@ const struct coll_backend SIM_BACKEND = {
     .fastest = member_fastest,
     .repeat = member_repeat,
     .report_fallback = member_report_fallback,
+    .nccl = &SIM_NCCL_BACKEND,
 };

@@ -104,7 +104,8 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data)
             sim_skip(sim, &member->resume, repeat->pause, member->world_rank, &mark);
             coroutine_suspend(member->coroutine);
             member->stands_for = repeat->skipped;
-            sim->collectives->tally.skipped_messages += (uint64_t)repeat->skipped;
+            sim->collectives->tally.skipped_messages +=
+                (uint64_t)repeat->skipped * (1 + (uint64_t)member->more_per_step);
             index += repeat->skipped;
             repeat = NULL;
         }

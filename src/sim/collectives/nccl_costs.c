@@ -1,0 +1,126 @@
+#include "sim/collectives/nccl_costs.h"
+
+#include <math.h>
+
+G_STATIC_ASSERT((int)NCCL_PROTOCOLS == (int)NCCL_PROTOCOL_COUNT);
+
+/* LL has 4 bytes of flag in every 8, and LL128 has 8 in 128. */
+static const double PAYLOAD_SHARE[] = {[NCCL_LL] = 0.5, [NCCL_LL128] = 120.0 / 128, [NCCL_SIMPLE] = 1};
+
+/* What one block of threads moves on an A100, in bytes per second, and other generations against it. */
+static const double CHANNEL_RATE[] = {[NCCL_LL] = 9e9, [NCCL_LL128] = 7.5e9, [NCCL_SIMPLE] = 16e9};
+static const double GENERATION_SPEED[] = {[VOLTA] = 0.8, [AMPERE] = 1, [HOPPER] = 1.6, [BLACKWELL] = 2};
+
+/* A copy that stays on the GPU, against a send. */
+static const double COPY_SPEED = 1.6;
+
+/* A hop over PCIe against one over NVLink, as in NCCL's estimates for LL and Simple. */
+static const double PCI_SLOWDOWN = 1.67;
+
+/* A ring step with Simple is at most this much on a channel, and goes as two messages. */
+static const double RING_CHUNK = 2 * MiB;
+static const double SIMPLE_SLICES = 2;
+
+double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol)
+{
+    if (pattern == NCCL_SWITCH)
+        return costs->launch + costs->nvls_setup;
+    return costs->launch + (pattern == NCCL_P2P ? costs->p2p_setup : costs->by_protocol[protocol].setup);
+}
+
+static double channels_rate(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop)
+{
+    return hop->channels * CHANNEL_RATE[hop->protocol] * GENERATION_SPEED[graph->generation] *
+           costs->by_protocol[hop->protocol].speed;
+}
+
+/* Between nodes the NICs set the pace, so all copies but that of the last chunk are hidden. */
+double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *copy)
+{
+    const double bytes = (double)copy->bytes;
+
+    return (graph->locality->nodes > 1 ? fmin(bytes, copy->channels * RING_CHUNK) : bytes) /
+           (channels_rate(costs, graph, copy) * COPY_SPEED * costs->copy_speed);
+}
+
+static double latency_inside(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                             enum nccl_protocol protocol)
+{
+    return costs->by_protocol[protocol].hop * (graph->on_nvlink ? 1 : PCI_SLOWDOWN);
+}
+
+static double efficiency_of(const struct nccl_costs *costs, const struct nccl_hop *hop, bool inside)
+{
+    const double in_node = costs->link_efficiency * (hop->pattern == NCCL_SWITCH ? costs->nvls_efficiency : 1);
+    const double between = hop->pattern == NCCL_P2P ? costs->p2p_efficiency : costs->network_efficiency;
+
+    return PAYLOAD_SHARE[hop->protocol] * (inside ? in_node : between);
+}
+
+/* 0 for none. In an all-to-all, half of a channel's threads send while the others receive. */
+static double rate_cap(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop,
+                       bool inside)
+{
+    if (hop->pattern == NCCL_SWITCH)
+        return 0;
+
+    const double rate = channels_rate(costs, graph, hop) / (hop->pattern == NCCL_P2P ? 2 : 1);
+    return inside || hop->protocol != NCCL_LL ? rate : fmin(rate, hop->channels * costs->ll_network_rate);
+}
+
+static double time_alone(const struct nccl_hop *hop, double rate)
+{
+    return (double)hop->bytes / rate;
+}
+
+/* The ranks of a real ring are not in step: its buffers let each run ahead, so all go at the pace of the mean hop
+ * unless a NIC cannot keep up. Ours are in step, and every message waits as long as makes its hop last the mean. */
+static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                                    const struct nccl_hop *hop, bool inside)
+{
+    const int nodes = graph->locality->nodes;
+    const double cap = channels_rate(costs, graph, hop);
+    const double in = time_alone(hop, fmin(cap, graph->link_rate * efficiency_of(costs, hop, true)));
+    const double out = time_alone(hop, fmin(cap, graph->network_rate * efficiency_of(costs, hop, false)));
+    double step = latency_inside(costs, graph, hop->protocol) + in;
+
+    if (nodes > 1) {
+        const double crossing = costs->by_protocol[hop->protocol].network_hop + costs->network_gap +
+                                graph->route_latency + fmax(out, time_alone(hop, rate_cap(costs, graph, hop, false)));
+
+        step += (crossing - step) * nodes / graph->size;
+        step = fmax(step, costs->network_gap * hop->channels * (hop->protocol == NCCL_SIMPLE ? SIMPLE_SLICES : 1));
+    }
+    return (struct flow_hints){.rate_cap = cap,
+                               .efficiency = efficiency_of(costs, hop, inside),
+                               .latency = fmax(step - (inside ? in : out), 0),
+                               .skips_route_latency = true};
+}
+
+struct flow_hints nccl_message_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                                     const struct nccl_hop *hop, bool inside)
+{
+    if (hop->pattern == NCCL_RING)
+        return ring_hints(costs, graph, hop, inside);
+
+    struct flow_hints hints = {.rate_cap = rate_cap(costs, graph, hop, inside),
+                               .efficiency = efficiency_of(costs, hop, inside),
+                               .skips_route_latency = inside};
+    if (!inside)
+        hints.latency = costs->by_protocol[hop->protocol].network_hop + costs->network_gap + hop->turn * costs->p2p_gap;
+    else if (hop->pattern != NCCL_SWITCH)
+        hints.latency = latency_inside(costs, graph, hop->protocol);
+    return hints;
+}
+
+/* NCCL's limit for a tree counts both directions, and a searched channel runs as two. */
+struct flow_hints nccl_stream_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                                    const struct nccl_hop *hop, bool inside)
+{
+    const double tree_rate = nccl_tree_limit(graph) / 4 * costs->tree_speed * PAYLOAD_SHARE[hop->protocol];
+    const double cap = rate_cap(costs, graph, hop, inside);
+
+    return (struct flow_hints){.rate_cap = hop->pattern == NCCL_TREE ? fmin(cap, hop->channels * tree_rate) : cap,
+                               .efficiency = efficiency_of(costs, hop, inside),
+                               .skips_route_latency = true};
+}

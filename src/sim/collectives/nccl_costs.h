@@ -1,0 +1,17 @@
+/* The times of NCCL's kernels and messages. doc/nccl.md has the formulas. */
+#ifndef COLLSIM_SIM_NCCL_COSTS_H
+#define COLLSIM_SIM_NCCL_COSTS_H
+
+#include "colls/nccl/kernel.h"
+#include "network/engine.h"
+#include "platform/coll_costs.h"
+
+double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol);
+double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *copy);
+
+struct flow_hints nccl_message_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                                     const struct nccl_hop *hop, bool inside);
+struct flow_hints nccl_stream_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
+                                    const struct nccl_hop *hop, bool inside);
+
+#endif
