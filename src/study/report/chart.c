@@ -13,12 +13,13 @@
 enum {
     PANEL_WIDTH = 480,
     PANEL_HEIGHT = 320,
-    LEFT_MARGIN = 82,
-    RIGHT_MARGIN = 22,
-    BOTTOM_MARGIN = 50,
+    LEFT_MARGIN = 68,
+    AXIS_LABEL = 16,
+    RIGHT_MARGIN = 16,
+    BOTTOM_MARGIN = 54,
     TITLE_HEIGHT = 24,
     LEGEND_ROW = 20,
-    LEGEND_SAMPLE = 26,
+    LEGEND_SAMPLE = 22,
     LETTER_WIDTH = 7,
 };
 
@@ -180,7 +181,7 @@ static int compare_dots(const void *a, const void *b)
 /* Shapes and dashes tell series apart in print, and once the colours repeat. */
 static int point_type(const struct series *series)
 {
-    static const int shapes[] = {7, 5, 9, 13, 11, 15, 6};
+    static const int shapes[] = {7, 5, 9, 13, 11, 15};
 
     return shapes[MAX(series->colour, 0) % (int)G_N_ELEMENTS(shapes)];
 }
@@ -236,7 +237,7 @@ static void say_labels(struct script *script, const struct panel *panel, const s
         if (dot->label && has_place(panel->x, dot->x) && has_place(panel->y, dot->y)) {
             say_text(script, "set label", dot->label);
             SAY(script, "at %.9g,%.9g %s front tc rgb '%s'\n", dot->x, dot->y,
-                dot->x > middle ? "right offset -0.8,-0.6" : "left offset 0.8,-0.6", chart_colour(CHART_BLACK));
+                dot->x > middle ? "right offset -0.8,-0.4" : "left offset 0.8,-0.4", chart_colour(CHART_BLACK));
         }
     }
 }
@@ -245,16 +246,16 @@ static void say_frame(struct script *script, const struct panel *panel, double l
 {
     const double ceiling = top - (*panel->title ? TITLE_HEIGHT : 0) - 10;
     const double floor = top - PANEL_HEIGHT + BOTTOM_MARGIN;
+    const double wall = left + LEFT_MARGIN + (*panel->y.label ? AXIS_LABEL : 0);
 
-    SAY(script, "set lmargin at screen %g\nset rmargin at screen %g\nset tmargin at screen %g\n",
-        (left + LEFT_MARGIN) / script->width, (left + PANEL_WIDTH - RIGHT_MARGIN) / script->width,
-        ceiling / script->height);
+    SAY(script, "set lmargin at screen %g\nset rmargin at screen %g\nset tmargin at screen %g\n", wall / script->width,
+        (left + PANEL_WIDTH - RIGHT_MARGIN) / script->width, ceiling / script->height);
     SAY(script, "set bmargin at screen %g\n", floor / script->height);
     say_text(script, "set label", panel->title);
-    SAY(script, "at screen %g,%g font 'Arial:Bold,13' tc rgb '%s'\n", (left + LEFT_MARGIN) / script->width,
-        (top - 16) / script->height, chart_colour(CHART_BLACK));
+    SAY(script, "at screen %g,%g font 'Arial Bold,13' tc rgb '%s'\n", wall / script->width, (top - 16) / script->height,
+        chart_colour(CHART_BLACK));
     say_text(script, "set label", panel->x.label);
-    SAY(script, "at graph 0.5, screen %g center tc ls 1\n", (floor - 36) / script->height);
+    SAY(script, "at graph 0.5, screen %g center tc ls 1\n", (floor - 39) / script->height);
     say_text(script, "set label", panel->y.label);
     SAY(script, "at screen %g, graph 0.5 center rotate by 90 tc ls 1\n", (left + 10) / script->width);
 }
@@ -268,9 +269,13 @@ static void say_panel(struct script *script, const struct chart *chart, int numb
     g_autoptr(GArray) ys = g_array_new(FALSE, FALSE, sizeof(double));
 
     say_frame(script, panel, number % chart->columns * PANEL_WIDTH, script->height - row * PANEL_HEIGHT);
-    for (guint i = panel->first_series; i < panel->end_series; i++)
-        say_series(script, panel, &g_array_index(chart->series, struct series, i), i, &(struct script){.text = clauses},
-                   xs, ys);
+    for (int grey = 1; grey >= 0; grey--)
+        for (guint i = panel->first_series; i < panel->end_series; i++) {
+            const struct series *series = &g_array_index(chart->series, struct series, i);
+
+            if ((series->colour == CHART_GREY) == grey)
+                say_series(script, panel, series, i, &(struct script){.text = clauses}, xs, ys);
+        }
     if (panel->level_text && has_place(panel->y, panel->level)) {
         g_array_append_val(ys, panel->level);
         SAY(script, "set arrow from graph 0, first %.9g to graph 1, first %.9g nohead ls 1 dt 2\n", panel->level,
@@ -292,9 +297,10 @@ static bool is_new_in_legend(const struct chart *chart, guint number)
     const struct series *series = &g_array_index(chart->series, struct series, number);
 
     for (const struct series *earlier = series - number; *series->name && earlier < series; earlier++)
-        if (earlier->name == series->name && earlier->style == series->style && earlier->colour == series->colour)
+        if (earlier->dots->len > 0 && earlier->name == series->name && earlier->style == series->style &&
+            earlier->colour == series->colour)
             return false;
-    return *series->name;
+    return *series->name && series->dots->len > 0;
 }
 
 /* Flows from the bottom of the panels down, and returns its height. */
@@ -305,12 +311,12 @@ static int say_legend(struct script *script, const struct chart *chart, double t
 
     for (guint i = 0; i < chart->series->len; i++) {
         const struct series *series = &g_array_index(chart->series, struct series, i);
-        const double width = LEGEND_SAMPLE + 20 + LETTER_WIDTH * (double)g_utf8_strlen(series->name, -1);
+        const double width = LEGEND_SAMPLE + 16 + LETTER_WIDTH * (double)g_utf8_strlen(series->name, -1);
 
         if (!is_new_in_legend(chart, i))
             continue;
         if (x + width > script->width) {
-            x = LEGEND_SAMPLE;
+            x = RIGHT_MARGIN;
             rows++;
         }
 

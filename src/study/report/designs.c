@@ -1,17 +1,14 @@
-/* The sections that compare designs: scaling, cost against time, and the table of all. */
-#include "study/report/page.h"
+/* The section that compares designs: cost against time, and the table of all. */
+#include "study/report/curves.h"
 
 #include <math.h>
-#include <string.h>
 
 enum {
-    MOST_CURVES = 8,
+    MOST_NUMBERED = 6,
     BLUE = 0,
     ORANGE = 1,
     GREEN = 2,
 };
-
-static const char NODES[] = "nodes";
 
 static double time_of(const struct results *results, size_t design)
 {
@@ -36,176 +33,73 @@ static bool has_costs(const struct results *results)
     return false;
 }
 
-/* The labels of the first few curves, starting with those of the featured design and the baseline. Designs that differ
- * only in the knob `except` share one. Returns how many there are in all. */
-static guint choose_curves(const struct results *results, const char *except, GPtrArray *labels)
+static double cost_of(const struct results *results, size_t design)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-
-    for (size_t i = 0; i < results->designs + 2; i++) {
-        char *label = results_short_label(results,
-                                          i == 0   ? results->featured
-                                          : i == 1 ? results->baseline
-                                                   : i - 2,
-                                          except);
-
-        if (!g_hash_table_contains(seen, label) && labels->len < MOST_CURVES)
-            g_ptr_array_add(labels, g_strdup(label));
-        g_hash_table_add(seen, label);
-    }
-    return g_hash_table_size(seen);
+    return number_of(results_design(results, design), "cost");
 }
 
-static void say_curves(struct page *page, const struct results *results, const char *except, guint shown, guint all)
+static int compare_costs(const void *a, const void *b, void *results)
 {
-    const json_t *knobs = json_object_get(results->json, "knobs");
-    g_autofree char *label = results_short_label(results, 0, except);
-    const char *before = " Curves are named by ";
+    const size_t left = *(const size_t *)a;
+    const size_t right = *(const size_t *)b;
+    const double dearer = cost_of(results, left) - cost_of(results, right);
+    const double difference = dearer != 0 ? dearer : time_of(results, left) - time_of(results, right);
 
-    if (shown < all)
-        page_add(page, " %u of the %s curves are drawn.", shown, readable(all, PLAIN_NUMBER).text);
-    for (size_t i = 0; strstr(label, " · ") && i < json_array_size(knobs); i++)
-        if (g_strcmp0(text_of(json_array_get(knobs, i), "name"), except) != 0) {
-            page_add(page, "%s%s", before, text_of(json_array_get(knobs, i), "name"));
-            before = " · ";
+    return (difference > 0) - (difference < 0);
+}
+
+/* The designs that are faster than every cheaper one, from the cheapest. A long list keeps those round the featured. */
+static GArray *best_buys(const struct results *results)
+{
+    GArray *designs = g_array_new(FALSE, FALSE, sizeof(size_t));
+    guint kept = 0;
+    guint featured = 0;
+
+    for (size_t i = 0; i < results->designs; i++)
+        if (has_time(results, i))
+            g_array_append_val(designs, i);
+    g_array_sort_with_data(designs, compare_costs, (void *)results);
+
+    size_t *all = (void *)designs->data;
+    for (guint i = 0; i < designs->len; i++)
+        if (kept == 0 || time_of(results, all[i]) < time_of(results, all[kept - 1])) {
+            featured = all[i] == results->featured ? kept : featured;
+            all[kept++] = all[i];
         }
-    page_add(page, "%s</p>\n<div class=\"pair\">\n", strcmp(before, " · ") == 0 ? "." : "");
+    g_array_set_size(designs, MIN(kept, MAX(featured + MOST_NUMBERED / 2 + 1, MOST_NUMBERED)));
+    return designs->len > MOST_NUMBERED ? g_array_remove_range(designs, 0, designs->len - MOST_NUMBERED) : designs;
 }
 
-static bool is_on_curve(const struct results *results, size_t design, const char *except, const char *curve)
+static void add_best_buys(struct page *page, const struct results *results, const GArray *designs)
 {
-    g_autofree char *label = results_short_label(results, design, except);
+    page_add(page, "<div><h3>Faster than every cheaper design</h3>\n<ol>\n");
+    for (guint i = 0; i < designs->len; i++) {
+        const size_t design = g_array_index(designs, size_t, i);
 
-    return strcmp(label, curve) == 0;
-}
-
-static void add_target(struct chart *chart, const struct results *results)
-{
-    const double time = number_of(json_object_get(results->json, "target"), "time_s");
-    g_autofree char *words = g_strconcat("target ", readable(time, SECONDS).text, NULL);
-
-    if (is_given(results->json, "target"))
-        chart_level(chart, time, words);
-}
-
-/* From zero, unless that would flatten the shorter times. */
-static struct axis time_axis(const struct results *results, size_t size)
-{
-    const json_t *target = json_object_get(results->json, "target");
-    double least = size == results->key_size && is_given(target, "time_s") ? number_of(target, "time_s") : HUGE_VAL;
-    double most = isfinite(least) ? least : 0;
-
-    for (size_t design = 0; design < results->designs; design++) {
-        const json_t *winner = results_winner(results, design, size);
-
-        least = winner ? fmin(least, number_of(winner, "time_s")) : least;
-        most = fmax(most, number_of(winner, "time_s"));
+        page_add(page, "<li><b>%s</b> for %s %s<small>%s</small></li>\n",
+                 readable(time_of(results, design), SECONDS).text,
+                 readable(cost_of(results, design), PLAIN_NUMBER).text, text_of(results->json, "currency"),
+                 text_of(results_design(results, design), "label"));
     }
-    return (struct axis){"", SECONDS, least > 0 && most > 12 * least};
-}
-
-/* The caller frees it. */
-static char *time_title(const struct results *results, size_t size, const char *after)
-{
-    const double bytes = results_bytes(results, size);
-
-    return g_strconcat("Time", bytes > 0 ? " at " : "", bytes > 0 ? readable(bytes, BYTES).text : "", after, NULL);
-}
-
-static void add_scaling_chart(struct page *page, const struct results *results, const GPtrArray *curves, size_t size)
-{
-    g_autoptr(Chart) chart = chart_new(1);
-    g_autofree char *title = time_title(results, size, "");
-
-    chart_panel(chart, title, (struct axis){"Nodes", PLAIN_NUMBER, true}, time_axis(results, size));
-    for (guint i = 0; i < curves->len; i++) {
-        chart_series(chart, curves->pdata[i], SERIES_LINE_AND_POINTS, (int)i);
-        for (size_t design = 0; design < results->designs; design++) {
-            const json_t *point = results_winner(results, design, size);
-
-            if (point && is_on_curve(results, design, NODES, curves->pdata[i]))
-                chart_point_with_range(chart, number_of(results_design(results, design), NODES),
-                                       number_of(point, "time_s"), number_of(point, "time_min_s"),
-                                       number_of(point, "time_max_s"));
-        }
-    }
-    if (size == results->key_size)
-        add_target(chart, results);
-    page_chart(page, size == results->key_size ? "time-by-nodes" : "other-time-by-nodes", chart);
-}
-
-void section_scaling(struct page *page, const struct results *results)
-{
-    g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func(g_free);
-    const guint all = choose_curves(results, NODES, curves);
-
-    if (all == results->designs)
-        return;
-    page_section(page, "scaling", "Scaling", "Scaling with the number of nodes");
-    page_add(page, "<p class=\"aside\">Lower is better.%s",
-             results->algorithms->len > 1 ? " Each point uses its fastest algorithm." : "");
-    say_curves(page, results, NODES, curves->len, all);
-    if (results->key_size > 0)
-        add_scaling_chart(page, results, curves, 0);
-    add_scaling_chart(page, results, curves, results->key_size);
-    if (results->key_size == 0 && results->sizes > 1)
-        add_scaling_chart(page, results, curves, results->sizes - 1);
-    page_add(page, "</div>\n");
-}
-
-static void add_size_chart(struct page *page, const struct results *results, const GPtrArray *curves, bool relative)
-{
-    g_autoptr(Chart) chart = chart_new(1);
-
-    chart_panel(chart, relative ? "Time, as a multiple of the baseline's" : "Bus bandwidth (higher is better)",
-                (struct axis){"Message size", BYTES, true},
-                (struct axis){"", relative ? PLAIN_NUMBER : BYTES_PER_SECOND, relative});
-    for (guint i = 0; i < curves->len; i++) {
-        size_t design = 0;
-
-        while (!is_on_curve(results, design, NULL, curves->pdata[i]))
-            design++;
-        chart_series(chart, curves->pdata[i], SERIES_LINE_AND_POINTS, (int)i);
-        for (size_t size = 0; size < results->sizes; size++) {
-            const json_t *point = results_winner(results, design, size);
-            const double reference = number_of(results_winner(results, results->baseline, size), "time_s");
-
-            if (point)
-                chart_point(chart, results_bytes(results, size),
-                            relative ? number_of(point, "time_s") / reference : number_of(point, "busbw_GBps") * 1e9);
-        }
-    }
-    page_chart(page, relative ? "designs-time" : "designs-bandwidth", chart);
-}
-
-static void add_size_charts(struct page *page, const struct results *results)
-{
-    g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func(g_free);
-    const guint all = choose_curves(results, NULL, curves);
-
-    page_add(page, "<h3>At other sizes</h3>\n<p class=\"aside\">Each point uses its fastest algorithm.");
-    say_curves(page, results, NULL, curves->len, all);
-    if (has_time(results, results->baseline))
-        add_size_chart(page, results, curves, true);
-    add_size_chart(page, results, curves, false);
-    page_add(page, "</div>\n");
+    page_add(page, "</ol></div>\n");
 }
 
 static void add_cost_chart(struct page *page, const struct results *results)
 {
     const bool has_target = is_given(results->json, "target");
     const char *currency = text_of(results->json, "currency");
-    const double typical = number_of(results_design(results, results->featured), "cost");
+    const double typical = cost_of(results, results->featured);
     const double unit = typical >= 1e6 ? 1e6 : typical >= 1e4 ? 1e3 : 1;
     const char *multiple = unit == 1e6 ? "millions" : unit == 1e3 ? "thousands" : "";
     g_autofree char *cost = g_strconcat("Cost", *multiple || *currency ? " in " : "", multiple,
                                         *multiple && *currency ? " of " : "", currency, NULL);
     g_autofree char *title = time_title(results, results->key_size, " against cost");
+    g_autoptr(GArray) buys = best_buys(results);
     g_autoptr(Chart) chart = chart_new(1);
 
     chart_panel(chart, title, (struct axis){cost, PLAIN_NUMBER, true}, time_axis(results, results->key_size));
     for (int meets = 0; meets <= has_target; meets++) {
-        chart_series(chart, has_target ? (meets ? "meets the target" : "misses it") : "", SERIES_POINTS,
+        chart_series(chart, has_target ? (meets ? "meets the target" : "misses the target") : "", SERIES_POINTS,
                      meets ? GREEN : ORANGE);
         for (size_t i = 0; i < results->designs; i++) {
             const json_t *design = results_design(results, i);
@@ -214,12 +108,20 @@ static void add_cost_chart(struct page *page, const struct results *results)
                 chart_point(chart, number_of(design, "cost") / unit, time_of(results, i));
         }
     }
-    chart_series(chart, results->why_featured, SERIES_POINTS, BLUE);
+    chart_series(chart, "", SERIES_DASHED, CHART_GREY);
+    for (guint i = 0; i < buys->len; i++) {
+        const size_t design = g_array_index(buys, size_t, i);
+
+        chart_point(chart, cost_of(results, design) / unit, time_of(results, design));
+        chart_label(chart, readable(i + 1, PLAIN_NUMBER).text);
+    }
+    chart_series(chart, results->why_featured, SERIES_POINTS, CHART_BLACK);
     if (has_time(results, results->featured))
         chart_point(chart, typical / unit, time_of(results, results->featured));
     add_target(chart, results);
     page_add(page, "<div class=\"pair\">\n");
     page_chart(page, "time-by-cost", chart);
+    add_best_buys(page, results, buys);
     page_add(page, "</div>\n");
 }
 

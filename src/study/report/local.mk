@@ -2,6 +2,8 @@ libsimulator_la_SOURCES += \
     src/study/report/algorithms.c \
     src/study/report/chart.c \
     src/study/report/chart.h \
+    src/study/report/curves.c \
+    src/study/report/curves.h \
     src/study/report/designs.c \
     src/study/report/explanations.c \
     src/study/report/page.c \

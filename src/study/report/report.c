@@ -30,8 +30,8 @@ static void add_time_tile(struct page *page, const struct results *results, cons
         page_add(page, " at %s", readable(number_of(winner, "bytes"), BYTES).text);
     page_add(page, "</dt><dd>%s", readable(number_of(winner, "time_s"), SECONDS).text);
     if (is_given(target, "time_s"))
-        page_add(page, "<small class=\"%s\">%s the target of %s</small>", met ? "good" : "bad",
-                 met ? "✓ meets" : "✗ misses", readable(number_of(target, "time_s"), SECONDS).text);
+        page_add(page, "<small class=\"%s\">%s %s</small>", met ? "good" : "bad", met ? "✓ within" : "✗ target",
+                 readable(number_of(target, "time_s"), SECONDS).text);
     if (number_of(winner, "repeats") > 1)
         page_add(page, "<small>%s to %s in %.0f runs</small>", readable(number_of(winner, "time_min_s"), SECONDS).text,
                  readable(number_of(winner, "time_max_s"), SECONDS).text, number_of(winner, "repeats"));
@@ -42,15 +42,17 @@ static void add_tiles(struct page *page, const struct results *results)
 {
     const json_t *design = results_design(results, results->featured);
     const json_t *winner = results_winner(results, results->featured, results->key_size);
+    const double cost = number_of(design, "cost");
 
     if (!winner)
         return;
     page_add(page, "<p class=\"aside\">%s: <b>%s</b></p>\n<dl class=\"tiles\">\n", results->why_featured,
              text_of(design, "label"));
     add_time_tile(page, results, winner);
-    if (number_of(design, "cost") > 0)
-        page_add(page, "<div><dt>Cost</dt><dd>%s<small>%s</small></dd></div>\n",
-                 readable(number_of(design, "cost"), PLAIN_NUMBER).text, text_of(results->json, "currency"));
+    if (cost > 0)
+        page_add(page, "<div><dt>Cost</dt><dd>%s<small>%s %s</small></dd></div>\n",
+                 readable(cost < 1e6 ? cost : cost / 1e6, PLAIN_NUMBER).text, cost < 1e6 ? "" : "million",
+                 text_of(results->json, "currency"));
     if (number_of(winner, "busbw_GBps") > 0)
         page_add(page, "<div><dt>Bus bandwidth</dt><dd>%s</dd></div>\n",
                  readable(number_of(winner, "busbw_GBps") * 1e9, BYTES_PER_SECOND).text);

@@ -39,7 +39,7 @@ const char *const PAGE_STYLE[] = {
 
     ".pair { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(22rem, 100%), 1fr)); gap: 1rem;"
     " margin: 1rem 0 }",
-    "figure { margin: 0; max-width: 38rem }",
+    "figure { margin: 0; max-width: 34rem }",
     "figure svg { display: block; width: 100%; height: auto }",
     ".scroll { overflow-x: auto }",
     ".drawing svg { display: block; width: auto; max-width: max(100%, 46rem); height: auto; margin: 1rem auto }",
@@ -51,7 +51,9 @@ const char *const PAGE_STYLE[] = {
     "td.number, td.good, td.bad { white-space: nowrap }",
     "td.name { overflow-wrap: anywhere; min-width: 7rem }",
     "tr.featured td { background: #eef4fd; font-weight: 600 }",
-    ".bar { width: 22%; min-width: 3.5rem }",
+    "ol { margin: 0; padding-left: 1.6rem; font-size: .9rem }",
+    ".pair h3 { margin-top: .3rem }",
+    ".bar { width: 16%; min-width: 3.5rem }",
     ".bar i { display: block; height: .6rem; min-width: 2px; border-radius: 2px }",
 
     ".legend { display: flex; flex-wrap: wrap; gap: .3rem 1.1rem; margin: .7rem 0; font-size: .85rem }",
