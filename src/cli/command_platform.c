@@ -1,5 +1,6 @@
 #include "cli/command_platform.h"
 
+#include "base/filter.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/machine_options.h"
@@ -7,7 +8,6 @@
 #include "platform/export/export.h"
 #include "platform/what_if.h"
 
-#include <glib/gstdio.h>
 #include <string.h>
 
 static const char USAGE[] = "Usage: collsim platform COMMAND [OPTION]...\n\n"
@@ -108,32 +108,15 @@ static bool expand(GStrv *words, GError **error)
     return text && platform_output(view.output, text, error);
 }
 
-/* Graphviz writes in a scratch folder, so that a failure leaves the output file alone. */
 static bool render(const char *dot, const char *format, const char *output, GError **error)
 {
     g_autoptr(GError) problem = NULL;
-    g_autofree char *folder = g_dir_make_tmp("collsim-XXXXXX", &problem);
+    g_autoptr(GString) picture = filter_through((const char *const[]){"dot", "-T", format, NULL}, dot, &problem);
 
-    if (!folder)
-        return fail(error, STATUS_FAILURE, "%s", problem->message);
-
-    g_autofree char *source = g_build_filename(folder, "source", NULL);
-    g_autofree char *picture = g_build_filename(folder, "picture", NULL);
-    const char *command[] = {"dot", "-T", format, "-o", picture, source, NULL};
-    g_autofree char *bytes = NULL;
-    gsize length = 0;
-    int status = 0;
-    const bool drawn =
-        g_file_set_contents(source, dot, -1, &problem) &&
-        g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, &problem) &&
-        status == 0 && g_file_get_contents(picture, &bytes, &length, &problem);
-    g_unlink(source);
-    g_unlink(picture);
-    g_rmdir(folder);
-    if (!drawn)
+    if (!picture)
         return fail(error, STATUS_FAILURE, "Graphviz cannot draw %s: %s; a .dot file needs no Graphviz", output,
-                    problem ? problem->message : "dot failed");
-    return write_bytes(output, bytes, length, error);
+                    problem->message);
+    return write_bytes(output, picture->str, picture->len, error);
 }
 
 static bool draw(GStrv *words, GError **error)

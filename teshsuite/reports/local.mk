@@ -1,6 +1,7 @@
 SCRIPT_TESTS += \
     teshsuite/reports/tune.sh \
     teshsuite/reports/tune_open_mpi.sh
+check_PROGRAMS += teshsuite/reports/charts
 EXTRA_DIST += \
     teshsuite/reports/mpich_spy.c \
     teshsuite/reports/other_collectives.c \

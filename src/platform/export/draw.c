@@ -21,8 +21,25 @@ static void append_quoted(GString *text, const char *words)
         if (*at == '&')
             g_string_append(text, "&amp;");
         else
-            g_string_append_c(text, *at);
+            g_string_append_c(text, g_ascii_iscntrl(*at) ? ' ' : *at);
     }
+}
+
+/* NULL unless the node has GPUs, all of one model. Naming it once keeps the picture narrow. */
+static const char *only_gpu_model(const struct node_type *type)
+{
+    const char *model = NULL;
+
+    for (int number = 0; number < (int)type->parts->len; number++) {
+        const struct part *part = node_part(type, number);
+
+        if (part->kind != PART_GPU)
+            continue;
+        if (model && g_strcmp0(model, part->gpu.model) != 0)
+            return NULL;
+        model = part->gpu.model;
+    }
+    return model;
 }
 
 static void draw_part(GString *text, const struct node_type *type, int number)
@@ -33,7 +50,7 @@ static void draw_part(GString *text, const struct node_type *type, int number)
     append_quoted(text, element_get(part->element, "id"));
     if (part->kind == PART_CPU)
         g_string_append_printf(text, "\\n%d cores", part->cores);
-    if (part->kind == PART_GPU)
+    if (part->kind == PART_GPU && !only_gpu_model(type))
         append_quoted(g_string_append(text, "\\n"), part->gpu.model);
     g_string_append(text, "\"];\n");
 }
@@ -54,7 +71,7 @@ static void draw_edge(GString *text, const struct node_type *type, const struct 
     const int from = depth_of(type, edge->from, gpu_link);
     const int to = depth_of(type, edge->to, gpu_link);
 
-    g_string_append_printf(text, "    part%d -- part%d [label=\" %.4g\"%s%s];\n", from <= to ? edge->from : edge->to,
+    g_string_append_printf(text, "    part%d -- part%d [label=\" %.3g\"%s%s];\n", from <= to ? edge->from : edge->to,
                            from <= to ? edge->to : edge->from, edge->bandwidth / 1e9,
                            gpu_link ? ", color=\"#238b45\", penwidth=2" : "", from == to ? ", constraint=false" : "");
 }
@@ -64,8 +81,10 @@ static void draw_node(GString *text, const struct platform *platform)
     const struct node_type *type = platform->type;
     g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
 
-    g_string_append_printf(text, "  subgraph cluster_node {\n    label=\"one node of %d; links in GB/s each way\";\n",
-                           platform->nodes.count);
+    g_string_append_printf(text, "  subgraph cluster_node {\n    label=\"one node of %d", platform->nodes.count);
+    if (only_gpu_model(type))
+        append_quoted(g_string_append(text, "; GPUs: "), only_gpu_model(type));
+    g_string_append(text, "; links in GB/s each way\";\n");
     for (int part = 0; part < (int)type->parts->len; part++)
         draw_part(text, type, part);
     for (guint i = 0; i < type->edges->len; i++) {
@@ -87,7 +106,7 @@ static void draw_fabric(GString *text, const struct platform *platform, xmlNode 
                            "  subgraph cluster_fabric {\n    labelloc=b; label=\"%s fabric, %g Gb/s per cable\";\n",
                            facts_fabric_kind(platform), facts_port_rate(cluster) * 8e-9);
     for (guint i = 0; i < tiers->len; i++) {
-        g_string_append_printf(text, "    tier%u [shape=box3d, fillcolor=\"#eeeeee\", label=\"%s\"];\n", i,
+        g_string_append_printf(text, "    tier%u [shape=box3d, margin=0.12, fillcolor=\"#eeeeee\", label=\"%s\"];\n", i,
                                (const char *)tiers->pdata[i]);
         if (i > 0)
             g_string_append_printf(text, "    tier%u -- tier%u [penwidth=3];\n", i - 1, i);
@@ -97,7 +116,7 @@ static void draw_fabric(GString *text, const struct platform *platform, xmlNode 
         g_string_append_printf(text, "  hosts [%s, shape=box3d, label=\"%d hosts\"];\n  hosts -- tier0;\n",
                                STYLES[PART_CPU], platform_host_count(platform));
     for (int nic = 0; type && nic < type->counts[PART_NIC]; nic++)
-        g_string_append_printf(text, "  part%d -- tier0 [color=\"#d94801\", minlen=3];\n", node_host_count(type) + nic);
+        g_string_append_printf(text, "  part%d -- tier0 [color=\"#d94801\", minlen=2];\n", node_host_count(type) + nic);
 }
 
 static void append_name(GString *text, const char *before, const char *name, const char *after)
@@ -139,10 +158,12 @@ static int draw_elements(GString *text, const struct document *document)
 char *export_dot(const struct platform *platform, GError **error)
 {
     xmlNode *cluster = facts_cluster(platform);
-    g_autoptr(GString) text = g_string_new("graph platform {\n"
-                                           "  graph [fontname=Helvetica, labeljust=l, color=gray];\n"
-                                           "  node [fontname=Helvetica, fontsize=11, shape=box, style=filled];\n"
-                                           "  edge [fontname=Helvetica, fontsize=9];\n");
+    g_autoptr(GString) text =
+        g_string_new("graph platform {\n"
+                     "  graph [fontname=Helvetica, fontsize=12, labeljust=l, color=gray, nodesep=0.1, ranksep=0.35];\n"
+                     "  node [fontname=Helvetica, fontsize=11, shape=box, style=filled, width=0.5, height=0.35,"
+                     " margin=0.06, color=\"#5b6675\"];\n"
+                     "  edge [fontname=Helvetica, fontsize=9, color=\"#5b6675\"];\n");
     if (platform->type)
         draw_node(text, platform);
     if (cluster) {

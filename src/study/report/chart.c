@@ -225,7 +225,7 @@ static void say_series(struct script *script, const struct panel *panel, const s
     if (style >= SERIES_POINTS)
         SAY(plot, " pt %d ps %g", point_type(series), style == SERIES_POINTS && count < 12 ? 0.85 : 0.55);
     if (has_range)
-        SAY(plot, ", $s%u using 1:2:3:4 with yerrorbars pt -1 lc rgb '%s'", number, chart_colour(series->colour));
+        SAY(plot, ", $s%u using 1:3:(0):($4-$3) with vectors nohead lc rgb '%s'", number, chart_colour(series->colour));
 }
 
 /* A label runs from its point towards the middle of the panel. */
@@ -359,7 +359,7 @@ static GString *draw(const struct chart *chart, bool is_svg, GError **error)
             2 * script.height);
     SAY(&script, " noenhanced rounded font 'Arial,12' background 'white'\nset style line 1 lc rgb '#5b6675'\n"
                  "set border 3 lc rgb '#9aa3af'\nset grid lt 1 lc rgb '#e6e9ee'\nset tics nomirror scale 0 tc ls 1\n"
-                 "unset key\nset pointintervalbox 0\nset multiplot\n");
+                 "unset key\nset multiplot\n");
     say_legend(&script, chart, legend_height);
     for (int i = 0; i < panels; i++)
         say_panel(&script, chart, i);

@@ -10,23 +10,36 @@ enum {
 
 static const char NODES[] = "nodes";
 
-/* The labels of the first few curves, starting with those of the featured design and the baseline. Designs that differ
- * only in the knob `except` share one. Returns how many there are in all. */
+static size_t knobs_apart(const struct results *results, size_t design, const char *except)
+{
+    const json_t *knobs = json_object_get(results->json, "knobs");
+    const json_t *featured = json_object_get(results_design(results, results->featured), "knobs");
+    const json_t *own = json_object_get(results_design(results, design), "knobs");
+    size_t count = 0;
+
+    for (size_t i = 0; i < json_array_size(knobs); i++) {
+        const char *name = text_of(json_array_get(knobs, i), "name");
+
+        count += g_strcmp0(name, except) != 0 && strcmp(text_of(own, name), text_of(featured, name)) != 0;
+    }
+    return design == results->baseline ? MIN(count, 1) : count;
+}
+
+/* The labels of the few curves that are nearest to the featured design's. Designs that differ only in the knob `except`
+ * share a curve. Returns how many there are in all. */
 static guint choose_curves(const struct results *results, const char *except, GPtrArray *labels)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-    for (size_t i = 0; i < results->designs + 2; i++) {
-        char *label = results_short_label(results,
-                                          i == 0   ? results->featured
-                                          : i == 1 ? results->baseline
-                                                   : i - 2,
-                                          except);
+    for (size_t apart = 0; apart <= json_array_size(json_object_get(results->json, "knobs")); apart++)
+        for (size_t design = 0; design < results->designs; design++) {
+            if (knobs_apart(results, design, except) != apart)
+                continue;
 
-        if (!g_hash_table_contains(seen, label) && labels->len < MOST_CURVES)
-            g_ptr_array_add(labels, g_strdup(label));
-        g_hash_table_add(seen, label);
-    }
+            char *label = results_short_label(results, design, except);
+            if (g_hash_table_add(seen, label) && labels->len < MOST_CURVES)
+                g_ptr_array_add(labels, g_strdup(label));
+        }
     return g_hash_table_size(seen);
 }
 
@@ -37,7 +50,8 @@ static void say_curves(struct page *page, const struct results *results, const c
     const char *before = " Curves are named by ";
 
     if (shown < all)
-        page_add(page, " %u of the %s curves are drawn.", shown, readable(all, PLAIN_NUMBER).text);
+        page_add(page, " Of %s curves, these are the %u nearest to the design at the top.",
+                 readable(all, PLAIN_NUMBER).text, shown);
     for (size_t i = 0; strstr(label, " · ") && i < json_array_size(knobs); i++)
         if (g_strcmp0(text_of(json_array_get(knobs, i), "name"), except) != 0) {
             page_add(page, "%s%s", before, text_of(json_array_get(knobs, i), "name"));

@@ -197,7 +197,7 @@ static void add_design_table(struct page *page, const struct results *results)
         g_qsort_with_data(order, (int)results->designs, sizeof *order, compare_designs, (void *)results);
     for (size_t i = 0; i < json_array_size(knobs); i++)
         page_add(&heading, "<th>%s</th>", text_of(json_array_get(knobs, i), "name"));
-    page_add(&heading, "<th class=\"number\">%s</th><th></th><th class=\"number\">Against baseline</th>", time);
+    page_add(&heading, "<th class=\"number whole\">%s</th><th></th><th class=\"number\">Against baseline</th>", time);
     if (is_given(results->json, "target"))
         page_add(&heading, "<th>Target</th>");
     if (table.has_costs)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum {
-    ROWS_SHOWN = 24,
+    ROWS_SHOWN = 12,
     MOST_ROWS = 500,
 };
 
@@ -67,7 +67,7 @@ static void add_rows(struct page *page, const struct long_list *list, size_t fir
 void page_long_list(struct page *page, const struct long_list *list)
 {
     /* A few rows are not worth a fold. */
-    const size_t shown = list->rows <= ROWS_SHOWN + ROWS_SHOWN / 2 ? list->rows : ROWS_SHOWN;
+    const size_t shown = list->rows <= 2 * ROWS_SHOWN ? list->rows : ROWS_SHOWN;
 
     add_rows(page, list, 0, shown);
     if (shown == list->rows)
