@@ -1,1 +1,12 @@
-SCRIPT_TESTS +=
+SCRIPT_TESTS += \
+    teshsuite/studies/answers.sh \
+    teshsuite/studies/mistakes.sh \
+    teshsuite/studies/resume.sh \
+    teshsuite/studies/slurm.sh \
+    teshsuite/studies/step.sh
+EXTRA_DIST += teshsuite/studies/examples.sh teshsuite/studies/helpers.sh teshsuite/studies/round.xml
+
+# The example studies in full, which take a few minutes.
+.PHONY: check-studies
+check-studies: all
+	bash $(srcdir)/teshsuite/run.sh $(srcdir)/teshsuite/studies/examples.sh

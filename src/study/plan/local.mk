@@ -1,1 +1,22 @@
-libsimulator_la_SOURCES +=
+libsimulator_la_SOURCES += \
+    src/study/plan/inputs.c \
+    src/study/plan/inputs.h \
+    src/study/plan/plan.c \
+    src/study/plan/plan.h \
+    src/study/plan/prices.c \
+    src/study/plan/prices.h \
+    src/study/plan/results.c \
+    src/study/plan/results.h \
+    src/study/plan/simulate.c \
+    src/study/plan/simulate.h \
+    src/study/plan/slurm.c \
+    src/study/plan/slurm.h \
+    src/study/plan/step.c \
+    src/study/plan/step.h \
+    src/study/plan/step_read.c \
+    src/study/plan/study.c \
+    src/study/plan/study.h \
+    src/study/plan/variables.c \
+    src/study/plan/verdict.c
+
+bin_collsim_SOURCES += src/cli/command_plan.c

@@ -1,0 +1,255 @@
+#include "study/plan/inputs.h"
+
+#include "base/paths.h"
+#include "colls/plugins.h"
+#include "platform/source.h"
+#include "sim/processes/executable.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+struct reading {
+    GChecksum *sum;
+    GHashTable *stamps;
+};
+
+enum care {
+    WATCHED,
+    MAY_CHANGE, /* the program may write to it */
+    BY_STAMP,   /* one of our own libraries, which are large and which nobody edits */
+};
+
+static void add_text(struct reading *reading, const char *text)
+{
+    g_checksum_update(reading->sum, (const guchar *)text, (gssize)strlen(text) + 1);
+}
+
+static char *stamp_of(const char *path)
+{
+    struct stat status = {0};
+
+    stat(path, &status);
+    return g_strdup_printf("%jd %jd.%ld", (intmax_t)status.st_size, (intmax_t)status.st_mtim.tv_sec,
+                           status.st_mtim.tv_nsec);
+}
+
+static bool add_file(struct reading *reading, const char *path, enum care care, GError **error)
+{
+    g_autofree char *stamp = stamp_of(path);
+
+    if (g_hash_table_contains(reading->stamps, path))
+        return true;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        return refuse(error, "there is no file %s; names start from the study's folder", path);
+
+    g_autoptr(GMappedFile) file = care == BY_STAMP ? NULL : g_mapped_file_new(path, FALSE, error);
+    if (care != BY_STAMP && !file)
+        return false;
+
+    g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : g_bytes_new(stamp, strlen(stamp));
+    g_autofree char *digest = g_compute_checksum_for_bytes(G_CHECKSUM_SHA512, bytes);
+    add_text(reading, digest);
+    if (care != MAY_CHANGE)
+        g_hash_table_insert(reading->stamps, g_strdup(path), g_steal_pointer(&stamp));
+    return true;
+}
+
+static bool add_if_file(struct reading *reading, const char *path, enum care care, GError **error)
+{
+    return !g_file_test(path, G_FILE_TEST_IS_REGULAR) || add_file(reading, path, care, error);
+}
+
+/* Links to folders are not followed, as they may form a loop. */
+static bool add_folder(struct reading *reading, const char *folder, enum care care, GError **error)
+{
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, error);
+    GSList *names = NULL;
+    bool added = directory != NULL;
+
+    for (const char *name = NULL; directory && (name = g_dir_read_name(directory));)
+        names = g_slist_prepend(names, g_strdup(name));
+    names = g_slist_sort(names, (GCompareFunc)strcmp);
+    for (const GSList *name = names; added && name; name = name->next) {
+        g_autofree char *path = g_build_filename(folder, name->data, NULL);
+
+        add_text(reading, name->data);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            added = add_folder(reading, path, care, error);
+        else
+            added = add_if_file(reading, path, care, error);
+    }
+    g_slist_free_full(names, g_free);
+    return added;
+}
+
+static bool add_listed(struct reading *reading, char **paths, GError **error)
+{
+    for (; paths && *paths; paths++)
+        if (!(g_file_test(*paths, G_FILE_TEST_IS_DIR) ? add_folder : add_file)(reading, *paths, WATCHED, error))
+            return false;
+    return true;
+}
+
+/* A platform names other files in its profiles, which lie beside it, and in its settings. */
+static bool add_platform(struct reading *reading, const char *name, GError **error)
+{
+    g_autoptr(Document) document = source_open(name, 1, error);
+
+    if (!document || !add_file(reading, document->name, WATCHED, error))
+        return false;
+
+    g_autofree char *folder = g_path_get_dirname(document->name);
+    for (xmlNode *element = xmlDocGetRootElement(document->xml); element; element = element_next(element))
+        for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next) {
+            const char *key = (const char *)attribute->name;
+
+            if (!g_str_has_suffix(key, "file") && !g_str_equal(key, "value"))
+                continue;
+
+            g_autofree char *beside = g_build_filename(folder, element_get(element, key), NULL);
+            if (!add_if_file(reading, element_get(element, key), WATCHED, error) ||
+                !add_if_file(reading, beside, WATCHED, error))
+                return false;
+        }
+    return true;
+}
+
+static bool add_trace(struct reading *reading, const char *path, struct script **script, GError **error)
+{
+    if (!add_file(reading, path, WATCHED, error))
+        return false;
+    *script = script_read(path, error);
+    for (int rank = 0; *script && rank < (*script)->size; rank++)
+        if (!add_file(reading, (*script)->ranks[rank].file, WATCHED, error))
+            return false;
+    return *script != NULL;
+}
+
+static bool add_program(struct reading *reading, char **command, GError **error)
+{
+    g_autofree char *program = executable_find(command[0], error);
+
+    if (!program || !add_file(reading, program, WATCHED, error))
+        return false;
+    for (char **word = command + 1; *word; word++) {
+        const char *sign = strchr(*word, '=');
+
+        if (!add_if_file(reading, *word, MAY_CHANGE, error) ||
+            (sign && !add_if_file(reading, sign + 1, MAY_CHANGE, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_entries(struct reading *reading, const struct study *study, GError **error)
+{
+    for (guint i = 0; i < study->entries->len; i++) {
+        const struct key_entry *entry = &g_array_index(study->entries, struct key_entry, i);
+
+        if (study_entry_spares_runs(entry))
+            continue;
+        add_text(reading, entry->section);
+        add_text(reading, entry->key);
+        add_text(reading, entry->value);
+        if (strchr(entry->key, '/') && !add_if_file(reading, entry->value, WATCHED, error))
+            return study_locate_line(study, entry->line, error);
+    }
+    return true;
+}
+
+static bool add_all(struct reading *reading, const struct study *study, struct script **script, GError **error)
+{
+    g_autofree char *libraries = own_path(OWN_LIBRARIES, NULL);
+
+    if (!add_platform(reading, study->platform, error))
+        return study_locate(study, "platform", error);
+    if (study->hostfile && !add_file(reading, study->hostfile, WATCHED, error))
+        return study_locate(study, "hostfile", error);
+    if (!plugins_load(study->plugins, error) || !add_listed(reading, study->plugins, error))
+        return study_locate(study, "plugins", error);
+    if (!add_listed(reading, study->inputs, error))
+        return study_locate(study, "inputs", error);
+    if (study->trace && !add_trace(reading, study->trace, script, error))
+        return study_locate(study, "trace", error);
+    if (study->command && !add_program(reading, study->command, error))
+        return study_locate(study, "program", error);
+    return add_entries(reading, study, error) && add_file(reading, "/proc/self/exe", WATCHED, error) &&
+           add_folder(reading, libraries, BY_STAMP, error);
+}
+
+char *algorithm_assignment(const struct study *study, const char *algorithm)
+{
+    if (study->workload == WORKLOAD_COLLECTIVE)
+        return g_strdup_printf("smpi/%s:%s", table_of(study->collective)->collective, algorithm);
+    return g_strconcat(strchr(algorithm, ':') ? "smpi/" : "smpi/coll-selector:", algorithm, NULL);
+}
+
+static bool check_algorithm(const struct study *study, const char *algorithm, GError **error)
+{
+    g_autofree char *assignment = algorithm_assignment(study, algorithm);
+    g_autofree char *key = g_strndup(assignment, strcspn(assignment, ":"));
+    g_autoptr(Settings) settings = settings_new();
+    struct selection selection = {0};
+    enum collective collective = 0;
+
+    if (!g_str_equal(key, "smpi/coll-selector")) {
+        if (!collective_from_name(key + strlen("smpi/"), &collective, error))
+            return false;
+        g_free(key);
+        key = g_strconcat("smpi/", table_of(collective)->collective, NULL);
+    }
+    if (settings_has(study->settings, key))
+        return refuse(error, "[settings] sets %s too; keep one of them", key);
+    if (settings_assign(settings, assignment, error) && selection_from_settings(&selection, settings, error))
+        return true;
+    if (study->workload != WORKLOAD_COLLECTIVE)
+        g_prefix_error(error, "a %s takes selectors, or items like alltoall:bruck: ", WORKLOAD_NAMES[study->workload]);
+    return false;
+}
+
+static bool read_algorithms(struct study *study, GError **error)
+{
+    const struct key_entry *entry = study_entry(study, "algorithms");
+
+    if (!entry)
+        return true;
+    study->algorithms = choices_split(study->collective, entry->value);
+    for (char **algorithm = study->algorithms; *algorithm; algorithm++)
+        if (!check_algorithm(study, *algorithm, error))
+            return false;
+    return list_check(study->algorithms, error);
+}
+
+bool inputs_open(struct inputs *inputs, struct study *study, GError **error)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+
+    inputs->stamps = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    if (!add_all(&(struct reading){sum, inputs->stamps}, study, &inputs->script, error))
+        return false;
+    inputs->fingerprint = g_strdup(g_checksum_get_string(sum));
+    return read_algorithms(study, error) || study_locate(study, "algorithms", error);
+}
+
+void inputs_clear(struct inputs *inputs)
+{
+    g_free(inputs->fingerprint);
+    g_clear_pointer(&inputs->script, script_free);
+    g_clear_pointer(&inputs->stamps, g_hash_table_unref);
+}
+
+bool inputs_check(const struct inputs *inputs, GError **error)
+{
+    GHashTableIter files;
+    char *path = NULL;
+    char *stamp = NULL;
+
+    g_hash_table_iter_init(&files, inputs->stamps);
+    while (g_hash_table_iter_next(&files, (void **)&path, (void **)&stamp)) {
+        g_autofree char *present = stamp_of(path);
+
+        if (!g_str_equal(stamp, present))
+            return fail(error, STATUS_FAILURE, "%s changed while the study ran; run it again", path);
+    }
+    return true;
+}

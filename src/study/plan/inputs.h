@@ -1,0 +1,24 @@
+/* The other files that a study depends on, and a fingerprint of all that its results follow from. */
+#ifndef COLLSIM_STUDY_PLAN_INPUTS_H
+#define COLLSIM_STUDY_PLAN_INPUTS_H
+
+#include "sim/replay/script.h"
+#include "study/plan/study.h"
+
+struct inputs {
+    char *fingerprint;
+    struct script *script; /* of a trace */
+    GHashTable *stamps;    /* a file's path to its size and time when it was read */
+};
+
+/* Call it in the study's folder. It also loads the plug-ins, and then settles the study's algorithms. */
+bool inputs_open(struct inputs *inputs, struct study *study, GError **error);
+void inputs_clear(struct inputs *inputs);
+
+/* Fails if a file has changed since. */
+bool inputs_check(const struct inputs *inputs, GError **error);
+
+/* The setting that chooses one of the study's algorithms, as for --cfg. The caller frees it. */
+char *algorithm_assignment(const struct study *study, const char *algorithm);
+
+#endif

@@ -1,0 +1,347 @@
+#include "study/plan/plan.h"
+
+#include "base/progress.h"
+#include "base/text_file.h"
+#include "base/workers.h"
+#include "study/plan/simulate.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+enum {
+    LAST_WORDS = 3 /* lines that a failed run's processes wrote */
+};
+
+/* The tasks of one pool of workers. */
+struct batch {
+    const struct plan *plan;
+    GPtrArray *runs;
+    json_t *answers; /* by task, where they are not runs */
+    size_t design;
+    struct progress *progress;
+    size_t finished;
+};
+
+json_t *json_of_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+
+    return json_string(valid);
+}
+
+json_t *json_of_failure(const char *text)
+{
+    return json_pack("{so}", "error", json_of_text(text));
+}
+
+static void run_clear(void *run)
+{
+    json_decref(((struct run *)run)->outcome);
+}
+
+bool plan_open(struct plan *plan, const char *study_path, const char *folder, GError **error)
+{
+    g_autofree char *here = g_get_current_dir();
+    g_autofree char *beside = g_path_get_dirname(study_path);
+
+    plan->study_path = g_build_filename(g_path_is_absolute(study_path) ? "" : here, study_path, NULL);
+    plan->folder = g_build_filename(g_path_is_absolute(folder) ? "" : here, folder, NULL);
+    plan->runs = g_array_new(FALSE, FALSE, sizeof(struct run));
+    g_array_set_clear_func(plan->runs, run_clear);
+    plan->notes = json_object();
+    plan->study = study_read(study_path, error);
+    return plan->study && (chdir(beside) == 0 || refuse(error, "cannot enter %s: %s", beside, g_strerror(errno))) &&
+           inputs_open(&plan->inputs, plan->study, error);
+}
+
+void plan_clear(struct plan *plan)
+{
+    g_clear_pointer(&plan->study, study_free);
+    inputs_clear(&plan->inputs);
+    g_free(plan->study_path);
+    g_free(plan->folder);
+    json_decref(plan->surveys);
+    g_clear_pointer(&plan->runs, g_array_unref);
+    json_decref(plan->notes);
+}
+
+static char *dump(json_t *answer)
+{
+    char *text = answer ? json_dumps(answer, JSON_COMPACT) : NULL;
+
+    json_decref(answer);
+    return text;
+}
+
+/* Passes on each of the simulator's notes once. Returns the last of the other lines, which are the program's. */
+static char *sift_log(const struct plan *plan, const char *log)
+{
+    g_autofree char *valid = g_utf8_make_valid(log, -1);
+    g_auto(GStrv) lines = g_strsplit(valid, "\n", -1);
+    g_autofree char *prefix = g_strconcat(g_get_prgname(), ": ", NULL);
+    GString *others = g_string_new(NULL);
+    const guint count = g_strv_length(lines);
+
+    for (guint i = 0; i < count; i++)
+        if (!g_str_has_prefix(lines[i], prefix)) {
+            if (*lines[i] && i + LAST_WORDS + 1 >= count)
+                g_string_append_printf(others, "\n  %s", lines[i]);
+        } else if (!json_object_get(plan->notes, lines[i])) {
+            json_object_set_new(plan->notes, lines[i], json_true());
+            note("%s", lines[i] + strlen(prefix));
+        }
+    return g_string_free(others, FALSE);
+}
+
+static json_t *answer_of(const struct plan *plan, const struct outcome *outcome)
+{
+    g_autofree char *last_words = sift_log(plan, outcome->log);
+
+    if (!outcome->failure)
+        return json_loads(outcome->text, 0, NULL);
+
+    const bool timed_out = plan->study->timeout > 0 && outcome->failure->code == STATUS_SIGNAL_BASE + SIGALRM;
+    g_autofree char *text =
+        g_strconcat(timed_out ? "it ran past the study's timeout" : outcome->failure->message, last_words, NULL);
+    return json_of_failure(text);
+}
+
+static bool keep_answer(void *data, size_t task, const struct outcome *outcome, GError **error G_GNUC_UNUSED)
+{
+    struct batch *batch = data;
+
+    json_array_set_new(batch->answers, task, answer_of(batch->plan, outcome));
+    progress_set(batch->progress, ++batch->finished);
+    return true;
+}
+
+static json_t *ask_workers(struct batch batch, size_t tasks, char *(*ask)(void *, size_t, GError **), GError **error)
+{
+    g_autoptr(Progress) progress = batch.progress = progress_new("designs", tasks);
+    json_auto_t *answers = batch.answers = json_array();
+
+    for (size_t i = 0; i < tasks; i++)
+        json_array_append_new(answers, json_null());
+    return workers_run(&(struct work){tasks, batch.plan->jobs, ask, keep_answer, &batch}, error) ? json_incref(answers)
+                                                                                                 : NULL;
+}
+
+static char *ask_survey(void *data, size_t design, GError **error)
+{
+    return dump(simulate_survey(((struct batch *)data)->plan, design, error));
+}
+
+static char *ask_topology(void *data, size_t task G_GNUC_UNUSED, GError **error)
+{
+    const struct batch *batch = data;
+
+    return dump(simulate_topology(batch->plan, batch->design, error));
+}
+
+json_t *plan_topology(const struct plan *plan, size_t design, GError **error)
+{
+    json_auto_t *answers = ask_workers((struct batch){plan, .design = design}, 1, ask_topology, error);
+    json_t *topology = json_array_get(answers, 0);
+
+    if (!text_in(topology, "error"))
+        return json_incref(topology);
+    fail(error, STATUS_FAILURE, "cannot describe the topology: %s", text_in(topology, "error"));
+    return NULL;
+}
+
+/* The error of the first design with that value, if they all have one. Without a variable, of all designs. */
+static const char *common_failure(const struct plan *plan, const struct variable *variable, size_t choice)
+{
+    const char *first = NULL;
+
+    for (size_t design = 0; design < plan->study->designs; design++) {
+        const char *failure = text_in(json_array_get(plan->surveys, design), "error");
+
+        if (variable && design_choice(variable, design) != choice)
+            continue;
+        if (!failure)
+            return NULL;
+        first = first ? first : failure;
+    }
+    return first;
+}
+
+/* An error names the setting or the file at fault. Otherwise the platform is blamed. */
+static int line_to_blame(const struct study *study, const char *failure)
+{
+    for (guint i = 0; i < study->variables->len; i++)
+        if (variable_at(study, i)->knob->setting && strstr(failure, variable_at(study, i)->knob->setting))
+            return variable_at(study, i)->line;
+    for (guint i = 0; i < study->entries->len; i++) {
+        const struct key_entry *entry = &g_array_index(study->entries, struct key_entry, i);
+        g_autofree char *name = entry->key ? g_strdup(entry->key) : g_strdup_printf("[%s]", entry->section);
+
+        if (g_str_has_prefix(failure, name) || (strchr(name, '/') && strstr(failure, name)) ||
+            (entry->key && entry->value != study->platform && strpbrk(entry->value, "./") &&
+             strstr(failure, entry->value)))
+            return entry->line;
+    }
+
+    const struct variable *size = variable_named(study, variable_named(study, "ranks") ? "ranks" : "nodes");
+    return size && strstr(failure, " ranks ") ? size->line : study_entry(study, "platform")->line;
+}
+
+static bool check_surveys(const struct plan *plan, GError **error)
+{
+    const struct study *study = plan->study;
+    const char *failure = common_failure(plan, NULL, 0);
+
+    if (failure)
+        return refuse(error, "%s:%d: %s", study->path, line_to_blame(study, failure), failure);
+    for (guint i = 0; i < study->variables->len; i++) {
+        const struct variable *variable = variable_at(study, i);
+
+        for (size_t choice = 0; choice < variable->count; choice++) {
+            failure = common_failure(plan, variable, choice);
+            if (failure)
+                return refuse(error, "%s:%d: no design can be built with %s %s: %s", study->path, variable->line,
+                              variable->knob->name, variable->values[choice], failure);
+        }
+    }
+    return true;
+}
+
+static int repeats_of(const struct plan *plan, size_t design)
+{
+    const json_t *survey = json_array_get(plan->surveys, design);
+
+    if (text_in(survey, "error"))
+        return 0;
+    return json_is_true(json_object_get(survey, "random")) ? plan->study->repeats : 1;
+}
+
+bool plan_survey(struct plan *plan, GError **error)
+{
+    const struct study *study = plan->study;
+    const double points = (double)study_size_count(study) * study_algorithm_count(study);
+    double runs = 0;
+
+    if (!study_check_runs(study, points * (double)study->designs, error))
+        return false;
+    plan->surveys = ask_workers((struct batch){.plan = plan}, study->designs, ask_survey, error);
+    if (!plan->surveys || !check_surveys(plan, error))
+        return false;
+    for (size_t design = 0; design < study->designs; design++)
+        runs += points * repeats_of(plan, design);
+    if (!study_check_runs(study, runs, error))
+        return false;
+    for (struct run run = {0}; run.design < study->designs; run.design++)
+        for (run.size = 0; run.size < study_size_count(study); run.size++)
+            for (run.algorithm = 0; run.algorithm < study_algorithm_count(study); run.algorithm++)
+                for (run.repeat = 0; run.repeat < repeats_of(plan, run.design); run.repeat++)
+                    g_array_append_val(plan->runs, run);
+    return true;
+}
+
+/* The name follows from all that the outcome does, so nothing stale is ever found. */
+static char *saved_path(const struct plan *plan, const struct run *run)
+{
+    const struct study *study = plan->study;
+    g_autoptr(GString) identity = g_string_new(plan->inputs.fingerprint);
+
+    for (guint i = 0; i < study->variables->len; i++) {
+        const struct variable *variable = variable_at(study, i);
+
+        g_string_append_printf(identity, "\n%s=%s", variable->knob->name,
+                               variable->values[design_choice(variable, run->design)]);
+    }
+    g_string_append_printf(identity, "\n%zu %d %s", study->sizes ? g_array_index(study->sizes, size_t, run->size) : 0,
+                           study->seed + run->repeat, study->algorithms ? study->algorithms[run->algorithm] : "");
+
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1);
+    return g_strdup_printf("%s/runs/%s.json", plan->folder, digest);
+}
+
+bool plan_collect(const struct plan *plan, struct run *run)
+{
+    g_autofree char *path = saved_path(plan, run);
+    json_auto_t *saved = json_load_file(path, 0, NULL);
+
+    /* A file that a crash of the machine left damaged is as good as none. */
+    if (!run->outcome && (json_is_number(json_object_get(saved, "time_s")) || text_in(saved, "error")))
+        run->outcome = json_incref(saved);
+    return run->outcome != NULL;
+}
+
+static void forget_run(const struct plan *plan, const struct run *run)
+{
+    g_autofree char *path = saved_path(plan, run);
+
+    unlink(path);
+}
+
+void plan_forget(const struct plan *plan)
+{
+    for (guint i = 0; i < plan->runs->len; i++)
+        forget_run(plan, plan_run_at(plan, i));
+}
+
+bool plan_resume(struct plan *plan, bool afresh, GError **error)
+{
+    g_autofree char *folder = g_build_filename(plan->folder, "runs", NULL);
+
+    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0)
+        return refuse(error, "cannot write in %s: %s", plan->folder, g_strerror(errno));
+    for (guint i = 0; i < plan->runs->len; i++) {
+        struct run *run = plan_run_at(plan, i);
+
+        if (plan_collect(plan, run) && (afresh || text_in(run->outcome, "error"))) {
+            g_clear_pointer(&run->outcome, json_decref);
+            forget_run(plan, run);
+        }
+    }
+    return true;
+}
+
+GPtrArray *plan_pending(const struct plan *plan)
+{
+    GPtrArray *pending = g_ptr_array_new();
+
+    for (guint i = 0; i < plan->runs->len; i++)
+        if (!plan_run_at(plan, i)->outcome)
+            g_ptr_array_add(pending, plan_run_at(plan, i));
+    return pending;
+}
+
+static char *ask_run(void *data, size_t task, GError **error)
+{
+    const struct batch *batch = data;
+    const gint64 microseconds = (gint64)ceil(fmin(batch->plan->study->timeout, G_MAXINT) * G_USEC_PER_SEC);
+    const struct itimerval timer = {.it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
+
+    setitimer(ITIMER_REAL, &timer, NULL);
+    return dump(simulate_run(batch->plan, batch->runs->pdata[task], error));
+}
+
+static bool save_run(void *data, size_t task, const struct outcome *outcome, GError **error)
+{
+    struct batch *batch = data;
+    struct run *run = batch->runs->pdata[task];
+
+    if (!inputs_check(&batch->plan->inputs, error))
+        return false;
+    run->outcome = answer_of(batch->plan, outcome);
+    json_object_set_new(run->outcome, "format", json_integer(STUDY_FORMAT));
+    progress_set(batch->progress, ++batch->finished);
+
+    g_autofree char *path = saved_path(batch->plan, run);
+    g_autofree char *text = json_dumps(run->outcome, JSON_COMPACT);
+    return write_text(path, text, error);
+}
+
+bool plan_run(struct plan *plan, GError **error)
+{
+    g_autoptr(GPtrArray) pending = plan_pending(plan);
+    g_autoptr(Progress) progress = progress_new("runs", pending->len);
+    struct batch batch = {plan, pending, .progress = progress};
+
+    return workers_run(&(struct work){pending->len, plan->jobs, ask_run, save_run, &batch}, error);
+}

@@ -1,0 +1,253 @@
+#include "study/plan/simulate.h"
+
+#include "platform/export/export.h"
+#include "platform/export/facts.h"
+#include "platform/fabric/bill.h"
+#include "platform/variation.h"
+#include "sim/mail.h"
+#include "sim/processes/launch.h"
+#include "sim/ranks/job.h"
+#include "sim/replay/replay.h"
+#include "study/bench.h"
+#include "study/explain.h"
+#include "study/machine.h"
+
+#include <stdlib.h>
+
+static const char *value_of(const struct study *study, const char *knob, size_t design)
+{
+    const struct variable *variable = variable_named(study, knob);
+
+    return variable ? variable->values[design_choice(variable, design)] : NULL;
+}
+
+/* 0 where the study does not say. */
+static int count_of(const struct study *study, const char *knob, size_t design)
+{
+    const char *value = value_of(study, knob, design);
+
+    return value ? (int)strtol(value, NULL, 10) : 0;
+}
+
+static GStrv assignments_for(const struct study *study, const struct run *run)
+{
+    GPtrArray *assignments = g_ptr_array_new();
+    const int nodes = count_of(study, "nodes", run->design);
+
+    for (guint i = 0; i < study->assignments->len; i++)
+        g_ptr_array_add(assignments, g_strdup(study->assignments->pdata[i]));
+    for (guint i = 0; i < study->variables->len; i++) {
+        const struct knob *knob = variable_at(study, i)->knob;
+
+        if (knob->setting)
+            g_ptr_array_add(assignments,
+                            g_strconcat(knob->setting, ":", value_of(study, knob->name, run->design), NULL));
+    }
+    /* A second job gets nodes of its own, so that the workload stays the same with and without it. */
+    if (nodes > 0)
+        g_ptr_array_add(assignments,
+                        g_strdup_printf("fabric/nodes:%d", nodes + count_of(study, "second-job", run->design)));
+    if (study->algorithms)
+        g_ptr_array_add(assignments, algorithm_assignment(study, study->algorithms[run->algorithm]));
+    g_ptr_array_add(assignments, g_strdup_printf("fabric/seed:%d", study->seed + run->repeat));
+    g_ptr_array_add(assignments, NULL);
+    return (GStrv)g_ptr_array_free(assignments, FALSE);
+}
+
+static bool open_machine(struct machine *machine, const struct plan *plan, const struct run *run, GError **error)
+{
+    const struct study *study = plan->study;
+    const int ranks = plan->inputs.script ? plan->inputs.script->size : count_of(study, "ranks", run->design);
+
+    *machine = (struct machine){.platform = g_strdup(study->platform),
+                                .hostfile = g_strdup(study->hostfile),
+                                .ppn = g_strdup(value_of(study, "ppn", run->design)),
+                                .engine = g_strdup(study->engine),
+                                .assignments = assignments_for(study, run)};
+    if (!machine_open(machine, ranks, error))
+        return false;
+    if (!ranks && !study->hostfile && platform_grows(machine->setup.platform) &&
+        !settings_has(machine->settings, "fabric/nodes"))
+        return refuse(error, "%s has no size of its own; give nodes or ranks", study->platform);
+    if ((guint)ranks > machine->slots->len)
+        return refuse(error, "%d ranks do not fit in %u places; raise nodes or ppn", ranks, machine->slots->len);
+    machine->setup.ranks = ranks ? ranks : (int)machine->slots->len;
+    machine->setup.explain = machine->setup.engine == ENGINE_NATIVE;
+    return true;
+}
+
+static bool uses_gpus(const struct study *study, const struct machine *machine)
+{
+    return study->buffers ? g_str_equal(study->buffers, "gpu") : platform_node_gpus(machine->setup.platform, 0) > 0;
+}
+
+static struct bench_point point_for(const struct study *study, const struct machine *machine, const struct run *run)
+{
+    return (struct bench_point){
+        .collective = study->collective,
+        .bytes = g_array_index(study->sizes, size_t, run->size),
+        .element_size = (size_t)study->element_size,
+        .iterations = study->iterations,
+        .skew = study->skew,
+        .uneven = study->uneven,
+        .seed = (guint32)(study->seed + run->repeat),
+        .on_gpus = uses_gpus(study, machine),
+    };
+}
+
+static bool check_workload(const struct study *study, const struct machine *machine, GError **error)
+{
+    const struct sim_setup *setup = &machine->setup;
+    g_autoptr(Sim) sim = sim_new(setup, error);
+
+    if (!sim)
+        return false;
+    if (study->buffers && uses_gpus(study, machine) && platform_node_gpus(setup->platform, 0) == 0)
+        return refuse(error, "buffers: %s has no GPUs", study->platform);
+    if (study->workload == WORKLOAD_COLLECTIVE) {
+        const struct bench_point largest = point_for(study, machine, &(struct run){.size = study->sizes->len - 1});
+
+        return bench_check(&largest, setup->ranks, error);
+    }
+    return study->workload != WORKLOAD_STEP || step_check_ranks(&study->step, setup->ranks, error);
+}
+
+static int count_nodes(const struct sim_setup *setup)
+{
+    g_autofree int *locals = local_ranks(setup->platform, setup->slots, setup->ranks);
+    int nodes = 0;
+
+    for (int rank = 0; rank < setup->ranks; rank++)
+        nodes += locals[rank] == 0;
+    return nodes;
+}
+
+static json_t *assumptions_of(const struct study *study, const struct machine *machine)
+{
+    const struct sim_setup *setup = &machine->setup;
+    g_autoptr(GPtrArray) stated = facts_assumptions(setup->platform);
+    json_t *sentences = json_array();
+
+    json_array_append_new(sentences, json_sprintf("Times are simulated, with the model %s and the %s engine.",
+                                                  platform_model(setup->platform)->name, engine_name(setup->engine)));
+    if (study->workload == WORKLOAD_COLLECTIVE || study->workload == WORKLOAD_STEP)
+        json_array_append_new(sentences, json_sprintf("Buffers are in %s memory, and hold %d-byte elements.",
+                                                      uses_gpus(study, machine) ? "GPU" : "host", study->element_size));
+    for (guint i = 0; i < stated->len; i++)
+        json_array_append_new(sentences, json_of_text(stated->pdata[i]));
+    return sentences;
+}
+
+json_t *simulate_survey(const struct plan *plan, size_t design, GError **error)
+{
+    const struct study *study = plan->study;
+    g_auto(Machine) machine = {0};
+    struct bill bill;
+
+    if (!open_machine(&machine, plan, &(struct run){.design = design}, error) ||
+        !check_workload(study, &machine, error))
+        return NULL;
+
+    const bool has_bill = platform_bill(machine.setup.platform, &bill, study->prices->len > 0 ? error : NULL);
+    if (!has_bill && study->prices->len > 0) {
+        g_prefix_error(error, "[prices] needs a bill of materials: ");
+        return NULL;
+    }
+
+    const bool measures = study->command && settings_flag(machine.settings, "smpi/simulate-computation");
+    g_autofree char *algorithm =
+        study->sizes ? choice_in_words(&machine.setup.selection.chosen[study->collective]) : NULL;
+    return json_pack("{si si so? sb sb ss* so}", "nodes", count_nodes(&machine.setup), "ranks", machine.setup.ranks,
+                     "bill", has_bill ? bill_json(&bill) : NULL, "measures", measures, "random",
+                     measures || study->skew > 0 || study->uneven > 0 || variation_is_random(machine.settings),
+                     "algorithm", algorithm, "assumptions", assumptions_of(study, &machine));
+}
+
+json_t *simulate_topology(const struct plan *plan, size_t design, GError **error)
+{
+    g_auto(Machine) machine = {0};
+
+    if (!open_machine(&machine, plan, &(struct run){.design = design}, error))
+        return NULL;
+
+    g_autofree char *text = export_text(machine.setup.platform);
+    g_autofree char *dot = export_dot(machine.setup.platform, NULL);
+    return json_pack("{sI so so?}", "design", (json_int_t)design, "text", json_of_text(text), "dot",
+                     dot ? json_of_text(dot) : NULL);
+}
+
+static json_t *run_collective(const struct study *study, const struct machine *machine, const struct run *run,
+                              GError **error)
+{
+    const struct bench_point point = point_for(study, machine, run);
+    struct bench_result result;
+
+    if (!bench_run(&machine->setup, &point, &result, error))
+        return NULL;
+    return json_pack("{sf ss sI sf so? sb}", "time_s", result.time, "ran", result.ran, "messages",
+                     (json_int_t)result.messages, "busbw_GBps", result.bus_bandwidth * 1e-9, "explanation",
+                     result.explanation, "skipped", result.skipped);
+}
+
+static bool run_program(struct sim *sim, const struct settings *settings, char **command, double *time, GError **error)
+{
+    static const struct launch_options plain = {.wrapped_rank = LAUNCH_EVERY_RANK, .records = -1};
+    g_autofree char *size = g_strdup_printf("%d", sim->setup.ranks);
+    struct job_outcome outcome = {0};
+
+    g_setenv("SMPI_GLOBAL_SIZE", size, TRUE);
+    launch_configure(&plain);
+    if (!job_run(sim, settings, command, &outcome, error))
+        return false;
+    *time = outcome.simulated_time;
+    return true;
+}
+
+static bool run_step(struct sim *sim, const struct study *study, bool on_gpus, double *time, json_t *parts,
+                     GError **error)
+{
+    const GArray *actions = study->step.actions;
+    g_autofree double *spent = g_new0(double, actions->len);
+
+    if (!step_run(sim, &study->step, (size_t)study->element_size, on_gpus, time, spent, error))
+        return false;
+    for (guint i = 0; i < actions->len; i++)
+        json_array_append_new(parts, json_pack("{ss sf}", "name", g_array_index(actions, struct step_action, i).name,
+                                               "time_s", spent[i]));
+    return true;
+}
+
+static json_t *what_ran(const struct sim *sim)
+{
+    const GArray *rows = collectives_tally(sim->collectives)->rows;
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (guint i = 0; i < rows->len; i++) {
+        const struct tally_row *row = &g_array_index(rows, struct tally_row, i);
+
+        g_string_append_printf(text, "%s%s:%s", i ? " " : "", table_of(row->kind)->collective, row->ran->name);
+    }
+    return json_of_text(text->str);
+}
+
+json_t *simulate_run(const struct plan *plan, const struct run *run, GError **error)
+{
+    const struct study *study = plan->study;
+    g_auto(Machine) machine = {0};
+
+    if (!open_machine(&machine, plan, run, error))
+        return NULL;
+    if (study->workload == WORKLOAD_COLLECTIVE)
+        return run_collective(study, &machine, run, error);
+
+    g_autoptr(Sim) sim = sim_new(&machine.setup, error);
+    json_auto_t *parts = study->workload == WORKLOAD_STEP ? json_array() : NULL;
+    double time = 0;
+    if (!sim || (study->trace && !replay_run(sim, machine.settings, plan->inputs.script, NULL, &time, error)) ||
+        (study->command && !run_program(sim, machine.settings, study->command, &time, error)) ||
+        (parts && !run_step(sim, study, uses_gpus(study, &machine), &time, parts, error)))
+        return NULL;
+    return json_pack("{sf so sI so? sO*}", "time_s", time, "ran", what_ran(sim), "messages",
+                     (json_int_t)mail_message_count(sim->mail), "explanation",
+                     machine.setup.explain ? explain_sim(sim, time) : NULL, "parts", parts);
+}

@@ -1,0 +1,134 @@
+/* A study file, read and checked: a workload, the designs to try it on, and what they cost. */
+#ifndef COLLSIM_STUDY_PLAN_STUDY_H
+#define COLLSIM_STUDY_PLAN_STUDY_H
+
+#include "study/plan/step.h"
+
+enum {
+    STUDY_FORMAT = 1,
+    STUDY_MAX_RUNS = 50000,
+};
+
+enum workload {
+    WORKLOAD_COLLECTIVE,
+    WORKLOAD_TRACE,
+    WORKLOAD_PROGRAM,
+    WORKLOAD_STEP,
+    WORKLOADS,
+};
+
+extern const char *const WORKLOAD_NAMES[WORKLOADS];
+
+/* Something that a study may vary. */
+struct knob {
+    const char *name;
+    const char *also;    /* other spellings, separated by spaces */
+    const char *setting; /* NULL for the ranks and the ranks per node */
+    bool counts;         /* so a list of its values may have doubling ranges */
+    bool is_what_if;     /* it befalls a design, and is not the buyer's choice */
+};
+
+/* A knob with the values that the study gives it. Designs are all combinations, the last variable changing fastest. */
+struct variable {
+    const struct knob *knob;
+    GStrv values;
+    size_t count;
+    size_t stride; /* between designs that differ only in its value */
+    int line;
+};
+
+struct price {
+    const struct key_entry *entry;
+    const char *counted; /* the key in a bill */
+    double amount;
+    const struct variable *variable; /* NULL for all designs; else only for those where it has `value` */
+    size_t value;
+};
+
+/* Its texts belong to `entries`. */
+struct study {
+    char *path;
+    char *text;
+    GArray *entries;
+    enum workload workload;
+
+    GArray *variables;
+    size_t designs;
+    GPtrArray *assignments; /* from [settings], as for --cfg */
+    struct settings *settings;
+    GArray *prices;
+    const char *currency;
+
+    const char *title, *platform, *hostfile, *engine, *trace;
+    GStrv plugins, inputs, command;
+    enum collective collective; /* COLLECTIVE_COUNT for other workloads */
+    GArray *sizes;
+    struct step step;
+    const char *buffers;
+    int element_size, iterations, repeats, seed;
+    double skew, uneven, timeout;
+    double target;     /* 0 for none */
+    guint target_size; /* an index into `sizes` */
+    GStrv algorithms;  /* NULL until inputs_open, and where the platform chooses */
+};
+
+/* Reads no other file. Reports the mistakes of all lines together. */
+struct study *study_read(const char *path, GError **error);
+void study_free(struct study *study);
+typedef struct study Study;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
+
+/* The entry of [study] with that key, or NULL. */
+const struct key_entry *study_entry(const struct study *study, const char *key);
+
+/* Whether a change to the entry leaves the results of other runs as they are. */
+bool study_entry_spares_runs(const struct key_entry *entry);
+
+/* Both put the file and a line in front of *error, and return false. The line of a key that is absent is the first. */
+bool study_locate_line(const struct study *study, int line, GError **error);
+bool study_locate(const struct study *study, const char *key, GError **error);
+
+/* A workload without sizes or algorithms counts as having one. */
+guint study_size_count(const struct study *study);
+guint study_algorithm_count(const struct study *study);
+
+/* Refuses more runs than the limit, at the line of the longest list. */
+bool study_check_runs(const struct study *study, double runs, GError **error);
+
+/* The rest is in variables.c. */
+
+const struct knob *knob_find(const char *name);
+void knob_append_names(GString *names);
+bool spelt_as(const char *word, const char *name, const char *also);
+
+/* The items between commas, without blanks. Refuses an empty list, and an item that comes twice. */
+GStrv list_split(const char *text, GError **error);
+bool list_check(char **items, GError **error);
+
+/* Settings that hold that value, or NULL if it is wrong. */
+struct settings *setting_alone(const char *key, const char *value, GError **error);
+
+bool variable_read(struct study *study, const struct knob *knob, const struct key_entry *entry, GError **error);
+bool variables_complete(struct study *study, GError **error);
+const struct variable *variable_named(const struct study *study, const char *name);
+
+static inline const struct variable *variable_at(const struct study *study, guint index)
+{
+    return &g_array_index(study->variables, struct variable, index);
+}
+
+static inline size_t design_choice(const struct variable *variable, size_t design)
+{
+    return design / variable->stride % variable->count;
+}
+
+/* The design that is like this one but for the variable's value. */
+static inline size_t design_with(const struct variable *variable, size_t design, size_t choice)
+{
+    return design - design_choice(variable, design) * variable->stride + choice * variable->stride;
+}
+
+/* The values that vary, but for `except`, as in "nodes 64, routing ecmp". The caller frees the text. */
+char *design_label(const struct study *study, size_t design, const struct variable *except);
+
+#endif

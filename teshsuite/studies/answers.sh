@@ -1,0 +1,81 @@
+# shellcheck shell=bash
+# requires: jq gnuplot dot
+# A study's times are those of bench and smpirun, and its verdict follows from them.
+source "$SRC/teshsuite/studies/helpers.sh"
+
+# Eight leaves of four nodes. Half the uplinks halve an alltoall's rate, and a ring uses one of each leaf.
+study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 32' 'radix = 8' 'oversubscription = 1, 2:1' \
+    'algorithms = pair, bruck' 'sizes = 4, 1MiB'
+plan
+for ratio in 1 2; do
+    collsim bench alltoall --platform cpu-infiniband --np 32 --bytes 4,1MiB --algorithm pair,bruck --json \
+        --cfg="fabric/nodes:32 fabric/radix:8 fabric/oversubscription:$ratio" 2>/dev/null
+done | jq -s add >bench.json
+same "the points that differ from bench" "$(jq --slurpfile bench bench.json '[.points, $bench[0]] | transpose | map(select(
+    (.[0].time_s * 1e6 - .[1].time_us | fabs) > 0.001 or .[0].messages != .[1].messages)) | length' out/results.json)" 0
+same "an alltoall 1.7 times slower" "$(result '.designs[1].time_s > 1.7 * .designs[0].time_s')" true
+says 'fastest algorithm is bruck at 4 B, pair at 1 MiB'
+says 'Against oversubscription 1 .*, oversubscription 2:1 takes'
+same "the header" "$(head -n 1 out/results.csv)" "nodes,radix,oversubscription,used_nodes,np,algorithm,ran,bytes,time_us,\
+min_us,max_us,stddev_us,repeats,busbw_GBps,messages,best,cost,error,format"
+close "the last row's time" "$(tail -n 1 out/results.csv | cut -d, -f9)" "$(jq '.[7].time_us' bench.json)" 1e-6
+same "the command" "$(result .command)" "collsim plan study.ini -o out"
+grep -q 'fastest algorithm is bruck' out/report.html || fail "the report lacks the verdict"
+
+study 'platform = cpu-infiniband' 'collective = allreduce' 'nodes = 32' 'radix = 8' 'oversubscription = 1, 2' \
+    'algorithm = lr' 'size = 64MiB'
+plan
+close "a ring at 2:1" "$(result '.designs[1].time_s')" "$(result '.designs[0].time_s')" 0.02
+says 'Varying oversubscription changes no.*: messages hardly compete'
+
+# Only the random designs are repeated, and each repeat is what bench gives with that seed.
+study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 16' 'radix = 8' 'routing = static, ecmp' \
+    'algorithm = pair' 'size = 1MiB' 'repeats = 3' 'seed = 7'
+plan
+same "the repeats" "$(result '[.points[].repeats]')" '[1,3]'
+close "the third repeat" "$(result '.points[1].times_s[2] * 1e6')" "$(collsim bench alltoall --platform cpu-infiniband \
+    --np 16 --bytes 1MiB --algorithm pair --json --cfg='fabric/radix:8 fabric/routing:ecmp fabric/seed:9' 2>/dev/null |
+    jq '.[0].time_us')" 1e-6
+close "the deviation" "$(result '.points[1].time_stddev_s')" \
+    "$(result '.points[1].times_s | (add / 3) as $mean | map(pow(. - $mean; 2)) | add / 2 | sqrt')" 1e-6
+says 'The 3 repeats spread most for routing ecmp from'
+
+# A broadcast of 8 MB to one other node takes 8 ms at 1 GB/s. The slow link halves that rate.
+priced() {
+    study 'platform = round.xml' 'collective = bcast' 'nodes = 2' 'nic-rate = 1GBps, 2GBps, 4GBps' 'size = 8MB' "$@" \
+        '[prices]' 'currency = EUR' 'node = 1000' 'nic = 10' '[prices nic-rate 2GBps]' 'nic = 50' \
+        '[prices nic-rate = 4GBps]' 'nic = 200'
+    plan
+}
+priced 'target = 5ms'
+same "the costs" "$(result '[.designs[] | .cost - 1000 * .bill.nodes | . / 10] | map(. / 2)')" '[1,5,20]'
+says '^The cheapest design that meets the target of 5 ms is nic-rate 2GBps: 4 ms, for 2,100 EUR'
+priced 'target = 5ms' 'slow-link = none, random' 'repeats = 2'
+says '^The cheapest design .* under every what-if is nic-rate 4GBps, slow-link none'
+priced 'target = 1ms'
+says '^No design meets the target of 1 ms; the fastest is nic-rate 4GBps: 2 ms'
+
+# A program and its trace, named from the study's folder.
+mkdir far
+smpicc -o far/pattern "$SRC/teshsuite/programs/pattern.c"
+smpirun -np 8 -platform fat-tree-64 -quiet -trace-ti -trace-file far/run --summary summary.json "$EXACT" \
+    --cfg=smpi/alltoall:bruck far/pattern alltoall 40000 2 >/dev/null
+for workload in 'program = ./pattern alltoall 40000 2;ranks = 8' 'trace = run'; do
+    tr ';' '\n' >far/study.ini <<<"platform = fat-tree-64;$workload;algorithms = ompi, alltoall:bruck
+        [settings];smpi/simulate-computation = no"
+    collsim plan far/study.ini -o out >output.txt 2>errors.txt || fail "$(cat errors.txt)"
+    close "the time of $workload" "$(result '.points[1].time_s')" "$(jq .simulated_time_s summary.json)" 1e-3
+    same "what ran" "$(result '.points[1].ran')" alltoall:bruck
+done
+
+# One design cannot be built, and the others go on.
+study 'platform = cpu-infiniband' 'collective = barrier' 'nodes = 8' 'fabric = fat-tree, torus' \
+    'routing = static, adaptive'
+fails_with 1 'fabric torus, routing adaptive failed: .*routing' '1 of 4 points failed' -- collsim plan study.ini -o out
+same "the points with a time" "$(result '[.points[] | has("time_s")]')" '[true,true,true,false]'
+
+# A name that starts like a formula stays text.
+sed 's/id="cluster"/id="=cmd"/' round.xml >formula.xml
+study 'platform = formula.xml' 'collective = bcast' 'nodes = 2' 'size = 1MB' 'slow-link = none, =cmd_link_0_UP'
+plan
+grep -q "^2,'=cmd_link_0_UP," out/results.csv || fail "the formula is live: $(cat out/results.csv)"

@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+source "$SRC/teshsuite/helpers.sh"
+cp "$SRC/teshsuite/studies/round.xml" .
+
+# study LINE...: writes study.ini.
+study() {
+    printf '%s\n' "$@" >study.ini
+}
+
+# plan [OPTION]...: runs it into out/.
+plan() {
+    timeout 300 collsim plan study.ini -o out "$@" >output.txt 2>errors.txt || fail "plan failed: $(cat errors.txt)"
+}
+
+result() {
+    jq -cr "$1" out/results.json
+}
+
+says() {
+    grep -qE -e "$1" output.txt || fail "the verdict does not say '$1': $(cat output.txt)"
+}
+
+# await SECONDS COMMAND...: until the command succeeds.
+await() {
+    local end=$((SECONDS + $1))
+    shift
+    until "$@"; do
+        [ "$SECONDS" -lt "$end" ] || return 1
+        sleep 0.1
+    done
+}

@@ -1,0 +1,44 @@
+# shellcheck shell=bash
+# requires: jq gnuplot dot
+# Training steps against calculations by hand. Two ranks exchange a megabyte, in an allgather, in a millisecond.
+source "$SRC/teshsuite/studies/helpers.sh"
+
+# takes MILLISECONDS RANKS LINE...
+takes() {
+    local wanted=$1 ranks=$2
+    shift 2
+    study 'platform = round.xml' "ranks = $ranks" 'algorithms = allgather:ring' "$@"
+    plan
+    close "the time of $*" "$(result '.points[0].time_s * 1e3')" "$wanted" 1e-6
+}
+
+takes 32 4 '[step]' 'tensor = 2' 'layers = 4' '[forward]' 'compute = 2ms' 'tensor = allgather 1MB, allgather 2 MB' \
+    '[backward]' 'compute = 3ms'
+same "the parts" "$(result '[.points[0].parts[].time_s * 1e3 | round]')" '[8,4,8,12]'
+
+# Only the last layer's gradients show, unless they take longer than a layer.
+takes 13 2 '[step]' 'layers = 4' '[backward]' 'compute = 3ms' 'data = allgather 1MB overlap'
+takes 23 2 '[step]' 'layers = 4' '[backward]' 'compute = 3ms' 'data = allgather 5MB overlap'
+takes 25 2 '[step]' 'layers = 2' 'global-microbatches = 5' '[backward]' 'compute = 3ms' 'data = allgather 1MB last' \
+    '[update]' 'compute = 5ms'
+
+# (microbatches + stages - 1) passes each way, and each hand-over on the way there and back.
+takes 33 4 '[step]' 'pipeline = 4' 'microbatches = 8' '[forward]' 'compute = 1ms' '[backward]' 'compute = 2ms'
+takes 18 4 '[step]' 'pipeline = 4' '[forward]' 'compute = 1ms' 'pipeline = send 1MB' '[backward]' 'compute = 2ms' \
+    'pipeline = send 1MB'
+
+# Two groups at once share each rank's link.
+takes 2 4 '[step]' 'tensor = 2' '[update]' 'data = allgather 1MB overlap' 'tensor = allgather 1MB'
+
+# A ring of n ranks has n - 1 steps: data groups of 4, expert groups of 2, pipelines of 2, and all 16.
+takes 20 16 '[step]' 'tensor = 2' 'pipeline = 2' 'expert = 2' '[update]' 'data = allgather 1MB' \
+    'expert = allgather 1MB' 'pipeline = allgather 1MB' 'all = allgather 1MB'
+
+# The slow rank holds its group up.
+takes 7 2 'slow-rank = 1' 'rank-slowdown = 3' '[forward]' 'compute = 2ms' 'data = allgather 1MB'
+
+# A tensor group is a node's GPUs, so it needs no NIC.
+study 'platform = dgx-h100' 'nodes = 2' 'nic-rate = 100Gbps, 400Gbps' '[step]' 'tensor = 8' '[forward]' \
+    'tensor = allreduce 64MiB'
+plan
+says 'Varying nic-rate changes nothing: no message leaves its node'
