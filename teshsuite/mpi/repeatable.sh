@@ -14,3 +14,27 @@ for _ in 1 2 3; do
     same "a repeat" "$(run env)" "$expected"
     same "a repeat on one core" "$(run taskset -c "$first_core")" "$expected"
 done
+
+# What happens at one simulated moment goes by rank, however long each rank really takes to get there.
+smpicc -x c -o ties - <<'SOURCE'
+#include <mpi.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv)
+{
+    int rank, sender;
+
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    for (int i = 1; rank == 0 && i < 4; i++) {
+        MPI_Recv(&sender, 1, MPI_INT, MPI_ANY_SOURCE, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+        printf("%d", sender);
+    }
+    if (rank > 0) {
+        usleep(40000 * (3 - rank));
+        MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_WORLD);
+    }
+    return MPI_Finalize();
+}
+SOURCE
+same "the order of a tie" "$(smpirun -quiet -np 4 "$EXACT" --cfg=smpi/libc-clocks:no ./ties)" 123

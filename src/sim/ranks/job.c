@@ -39,7 +39,7 @@ static void describe_hosts(struct job *job, const struct settings *settings)
     const bool by_speed = settings_has(settings, "smpi/host-speed");
     const double own_speed = by_speed ? settings_number(settings, "smpi/host-speed") : 0;
 
-    job->looks_ahead = scale > 0 && !job->sim->ledger; /* which would lose what each rank waited for */
+    job->looks_ahead = computes && scale > 0 && !job->sim->ledger; /* which would lose what each rank waited for */
     for (int rank = 0; rank < job->sim->setup.ranks; rank++) {
         const int number = sim_host_of(job->sim, rank);
         struct wire_host *host = rank_allocate(&job->ranks[rank], sizeof *host, &job->arena.header->slots[rank].host);
