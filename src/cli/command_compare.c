@@ -31,31 +31,6 @@ struct curve {
     bool fitted;
 };
 
-static const struct sim_setup *open_machine(void *data, int nodes, int per_node, const GPtrArray *changes,
-                                            GError **error)
-{
-    struct machine *machine = data;
-    g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
-
-    for (char **given = machine->assignments; given && *given; given++)
-        g_strv_builder_add(assignments, *given);
-    for (guint i = 0; changes && i < changes->len; i++)
-        g_strv_builder_add(assignments, changes->pdata[i]);
-    machine->assignments = g_strv_builder_end(assignments);
-    machine->ppn = g_strdup_printf("%d", per_node);
-    machine->setup.ranks = nodes * per_node;
-    if (!machine_open(machine, machine->setup.ranks, error))
-        return NULL;
-    if (machine->slots->len < (guint)machine->setup.ranks) {
-        refuse(error, "a measured run has %d nodes, and %s has only %u", nodes,
-               machine->hostfile ? machine->hostfile : machine->platform, machine->slots->len / (guint)per_node);
-        return NULL;
-    }
-    if (!changes)
-        machine_describe(machine);
-    return &machine->setup;
-}
-
 static bool keep_only(GPtrArray *measurements, const char *list, GError **error)
 {
     g_auto(GStrv) names = g_strsplit(list, ",", -1);
@@ -98,7 +73,7 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
         if (!settings_assign(comparison->given, *assignment, error))
             return false;
     comparison->testbed =
-        (struct testbed){open_machine, machine, .keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
+        (struct testbed){machine, .keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
     comparison->measurements = measurements_new();
 
     /* One --measured may be followed by several runs. */

@@ -49,22 +49,42 @@ static void add_tasks(GArray *tasks, const struct trial *trial, guint parts)
     }
 }
 
+/* The process ends with its task, so nothing here is freed. */
+static bool open_for(struct machine *machine, const struct series *run, const GPtrArray *changes, GError **error)
+{
+    g_autoptr(GStrvBuilder) assignments = g_strv_builder_new();
+
+    for (char **given = machine->assignments; given && *given; given++)
+        g_strv_builder_add(assignments, *given);
+    for (guint i = 0; changes && i < changes->len; i++)
+        g_strv_builder_add(assignments, changes->pdata[i]);
+    machine->assignments = g_strv_builder_end(assignments);
+    machine->ppn = g_strdup_printf("%d", run->per_node);
+    machine->setup.ranks = run->nodes * run->per_node;
+    if (!machine_open(machine, machine->setup.ranks, error))
+        return false;
+    if (machine->slots->len < (guint)machine->setup.ranks)
+        return refuse(error, "%s is a run on %d nodes, and %s has only %u", run->file, run->nodes,
+                      machine->hostfile ? machine->hostfile : machine->platform,
+                      machine->slots->len / (guint)run->per_node);
+    machine_describe(machine);
+    return true;
+}
+
 static char *run_task(void *data, size_t index, GError **error)
 {
     const struct batch *batch = data;
     const struct testbed *testbed = batch->testbed;
     const struct task *task = &g_array_index(batch->tasks, struct task, index);
-    const struct series *run = task_sample(task, 0)->series;
-    const struct sim_setup *setup =
-        testbed->open(testbed->data, run->nodes, run->per_node, task->trial->changes, error);
+    struct machine machine = *testbed->machine;
     g_autofree struct prediction *predictions = g_new0(struct prediction, task->indices->len);
 
-    if (!setup)
+    if (!open_for(&machine, task_sample(task, 0)->series, task->trial->changes, error))
         return NULL;
     for (guint i = 0; i < task->indices->len; i++) {
         const struct sample *sample = task_sample(task, i);
 
-        if (!imitate(setup, testbed->keep_selector, sample, &predictions[i], error)) {
+        if (!imitate(&machine.setup, testbed->keep_selector, sample, &predictions[i], error)) {
             g_prefix_error(error, "%s: %s of %zu bytes: ", sample->series->file,
                            experiment_name(&sample->series->experiment), sample->bytes);
             return NULL;

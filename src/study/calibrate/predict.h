@@ -3,17 +3,16 @@
 #define COLLSIM_STUDY_CALIBRATE_PREDICT_H
 
 #include "study/calibrate/imitate.h"
+#include "study/machine.h"
 
 struct testbed {
-    /* Called once in a child process. `changes` are KEY:VALUE, on top of the user's. */
-    const struct sim_setup *(*open)(void *data, int nodes, int per_node, const GPtrArray *changes, GError **error);
-    void *data;
+    const struct machine *machine; /* as given; only child processes open it */
     bool keep_selector; /* the user named one */
     bool has_spoken;    /* opening the platform gives the same notes each time, so only the first are shown */
 };
 
 struct trial {
-    const GPtrArray *changes; /* or NULL */
+    const GPtrArray *changes; /* KEY:VALUE, on top of the user's; or NULL */
     const GPtrArray *samples;
     struct prediction *predictions; /* gets one for each sample */
 };

@@ -190,7 +190,7 @@ void search_reach_out(struct search *search, double reach)
         search->problem.variables[column].reach = reach;
 }
 
-/* The loss once the numbers have adapted to another choice, or infinity if it changes nothing or has no prospect.
+/* The loss once the numbers have adapted to another choice, or infinity if it changes little or has no prospect.
  * Leaves the search as it was. */
 static bool adapt_to_choice(const struct search *search, unsigned aspects, struct estimate **adapted, double *loss,
                             GError **error)
@@ -209,8 +209,8 @@ static bool adapt_to_choice(const struct search *search, unsigned aspects, struc
         return false;
 
     g_autoptr(Estimate) hoped = problem_solve(problem, other.best);
-    if (memcmp(other.best->times, search->best->times, problem->rows * sizeof(double)) == 0 ||
-        problem_loss(problem, hoped) > problem_loss(problem, search->best))
+    const double present = problem_loss(problem, search->best);
+    if (fabs(problem_loss(problem, other.best) / present - 1) < 0.01 || problem_loss(problem, hoped) > present * CLEARLY_BETTER)
         return true;
 
     const bool descended = search_descend(&other, STEPS_FOR_CHOICE, &gain, error);
