@@ -17,7 +17,7 @@ grep -qE '^all +57 ' report.txt || fail "no residual in $(cat report.txt)"
 same "a setting of the user's" "$(setting first.xml smpi/coll-overhead)" 1ns
 grep -q 'collsim/fitted-.*"fast &amp; &lt;new&gt;.csv on 2x2: latency' first.xml || fail "no record in $(cat first.xml)"
 without_settings() {
-    xmllint --noblanks --c14n - <"$1" 2>/dev/null | sed -E 's,<prop id="collsim/(fitted-|[a-z]+/)[^/]*[^<]*</prop>,,g'
+    grep -vE '^<\?xml|<prop id="collsim/(fitted-|[a-z]+/)' "$1" | tr -d ' \n'
 }
 same "the rest of the platform" "$(without_settings first.xml)" "$(without_settings "$SRC/platforms/cpu-infiniband.xml")"
 collsim bench barrier --platform first.xml --np 100 2>errors.txt

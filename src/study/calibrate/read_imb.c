@@ -50,12 +50,15 @@ static bool read_row(struct reader *reader, const struct imb_table *table, const
     g_auto(GStrv) words = line_words(line);
     const int count = (int)g_strv_length(words);
     const int first = MAX(table->bytes_column, 0);
+    bool is_whole = count > table->time_column;
     double bytes = 0;
     double time = 0;
 
     if (count <= first || !word_is_number(words[first], &bytes))
         return true;
-    if (count <= table->time_column || !word_is_number(words[table->time_column], &time) || (time <= 0 && bytes > 0)) {
+    for (int i = first; is_whole && i <= table->time_column; i++)
+        is_whole = word_is_number(words[i], &time);
+    if (!is_whole || (time <= 0 && bytes > 0)) {
         reader_leave_out(reader, "the row", "it has no time above 0");
         return true;
     }
