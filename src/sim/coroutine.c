@@ -4,6 +4,9 @@
 
 #include <stdint.h>
 #include <sys/mman.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 /* Guard pages would run out at 32,000 stacks. Instead the record of each coroutine tops its stack, and ends with a
  * canary that the stack above would overwrite first. That costs no page of its own. */
@@ -115,6 +118,11 @@ static void unmap(void *mapping)
 
 void coroutine_pool_clear(struct coroutine_pool *pool)
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* Frames that never returned would leave their guard zones to whatever is mapped here next. */
+    for (GSList *at = pool->mappings; at; at = at->next)
+        ASAN_UNPOISON_MEMORY_REGION(at->data, MAPPING_BYTES - (at == pool->mappings ? pool->unused * STACK_BYTES : 0));
+#endif
     g_slist_free_full(pool->mappings, unmap);
     *pool = (struct coroutine_pool){0};
 }
