@@ -1,3 +1,13 @@
+check_PROGRAMS += teshsuite/inputs/readers
+SCRIPT_TESTS += \
+    teshsuite/inputs/includes.sh \
+    teshsuite/inputs/locale.sh \
+    teshsuite/inputs/outputs.sh \
+    teshsuite/inputs/platforms.sh \
+    teshsuite/inputs/public.sh \
+    teshsuite/inputs/saved.sh
+EXTRA_DIST += .ci/includes
+
 # A finding gets a status that no test expects. Signals stay signals, since tests kill ranks on purpose. Leaks are left
 # to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects.
 if WITH_SANITIZERS

@@ -1,0 +1,66 @@
+# shellcheck shell=bash
+# Every kind of file gives the same result however it was saved, and wherever it lies.
+source "$SRC/teshsuite/helpers.sh"
+seeds=$SRC/teshsuite/inputs/seeds
+mkdir 'my fichiers é'
+
+notepad() { printf '\xef\xbb\xbf' && sed 's/$/ \r/'; }
+powershell() { sed 's/$/\r/' | iconv -f UTF-8 -t UTF-16; }
+web_page() { printf '\n\n' && sed 's/ /\xc2\xa0/g; s/^/\xe2\x80\x8b/; G' | head -c -2; }
+
+# however_saved FILE COMMAND...: the command reads the file as {}.
+however_saved() {
+    local expected saving copy='my fichiers é/a copy'
+    cp "$1" "$copy"
+    shift
+    expected=$("${@//\{\}/$copy}" 2>&1) || fail "$*: $expected"
+    cp "$copy" clean
+    for saving in notepad powershell web_page; do
+        $saving <clean >"$copy"
+        same "$* after $saving" "$("${@//\{\}/$copy}" 2>&1)" "$expected"
+    done
+}
+bench=(collsim bench allreduce --np 8 --bytes 4KiB --csv)
+however_saved "$seeds/platform/tree.xml" "${bench[@]}" --platform {}
+however_saved "$seeds/hostfile/forms" "${bench[@]}" --platform cpu-ethernet --hostfile {}
+however_saved "$seeds/rules/version-1" "${bench[@]}" --cfg=smpi/coll-selector:ompi --cfg=smpi/ompi-rules:{}
+however_saved "$seeds/trace/messages" smpirun -replay {}
+node=$SRC/teshsuite/gpu-platforms/node.xml
+however_saved "$node" collsim platform from-hwloc {}
+however_saved "$seeds/models/two.ini" collsim platform from-hwloc "$node" --gpu-models {}
+printf '$ nvidia-smi topo -m\n\t\033[4mGPU0\tGPU1\033[0m\nGPU0\t X \tNV3\nGPU1\tNV3\t X \n\nLegend:\n' >smi.txt
+however_saved smi.txt collsim platform from-hwloc "$node" --smi-topo {}
+same "a table in Markdown" "$(collsim platform from-hwloc "$node" --smi-topo <(printf '|gpu0|x|nv3|\n|gpu1|nv3|x|') 2>&1 |
+    grep -c 'bandwidth="75GBps"')" 1
+same "rates as on a data sheet" "$(collsim platform from-hwloc "$node" --nic '400 Gb/s' 2>&1)" \
+    "$(collsim platform from-hwloc "$node" --nic 50GBps 2>&1)"
+fails_with 2 'unknown allreduce algorithm' -- "${bench[@]}" --algorithm $'r\xe9'
+
+# Hostfiles. The replay of 6 idle ranks prints where they are.
+printf '%s sleep 0\n' 0 1 2 3 4 5 >idle.txt
+echo '<platform version="4.1"><cluster id="c" prefix="n" radical="0-29" speed="1f" bw="1GBps" lat="0"/></platform>' >30.xml
+placed() {
+    printf '%b' "$1" >hosts
+    same "the hostfile $1" "$(smpirun -platform 30.xml -hostfile hosts -map -replay idle.txt 2>&1 |
+        sed -n 's/.*\] -> n//p' | xargs)" "$2"
+}
+placed 'n[08-10,3],n[20-21]' '8 9 10 3 20 21'
+placed 'n[1-2][0-1]\nn5*2' '10 11 20 21 5 5'
+placed 'n[1-2]:3' '1 1 1 2 2 2'
+placed 'N4 SLOTS = 2 max-slots=8\nme@n2 max_slots=3\nn9 slots=0\nn1 count=1' '4 4 2 2 2 1'
+placed 'n3:2 binding=user:0,1 ifhn=n3-ib\nn7 : 1\nn6\t3' '3 3 7 6 6 6'
+placed 'n3 n3 n1, n2\nn0:2,n9' '3 3 1 2 0 0'
+misplaced() {
+    printf '%b' "n0\n$1" >hosts
+    fails_with 2 "hosts:2: .*$2" -- "${bench[@]}" --platform 30.xml --hostfile hosts
+}
+misplaced 'n[28-31]' "no host 'n30'"
+misplaced 'n[4-1]' ascending
+misplaced 'n[1\xe2\x80\x934]' 'U\+2013'
+misplaced 'n[1-4' 'a \]'
+misplaced 'n1 slot=2' 'slots=COUNT'
+misplaced 'n1:2 slots=4' 'second count'
+misplaced 'n1 slots=4 max_slots=2' 'more than'
+misplaced 'rank 0=n1 slot=0' rankfile
+misplaced 'n[0-2000000000]' 'limit of [0-9]+ hosts'
+misplaced 'n1:4194304' 'limit of [0-9]+ ranks'
