@@ -1,6 +1,8 @@
 noinst_LTLIBRARIES += libbase.la
 libsimulator_la_LIBADD += libbase.la
 libbase_la_SOURCES = \
+    src/base/crash_guard.c \
+    src/base/crash_guard.h \
     src/base/error.c \
     src/base/error.h \
     src/base/filter.c \

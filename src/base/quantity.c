@@ -55,6 +55,9 @@ static const struct unit *const OTHER_SPELLINGS[] = {
 /* Doubles hold every whole number up to here. */
 static const double LARGEST_WHOLE = 0x1p53;
 
+/* Products and quotients of a few quantities then stay finite. */
+static const double LARGEST = 1e50;
+
 const char *base_unit(enum dimension dimension)
 {
     return UNITS[dimension][0].name;
@@ -126,8 +129,8 @@ bool parse_quantity(const char *text, enum dimension dimension, double *value, G
     if (!read_unit(plain, unit + strspn(unit, " \t"), dimension, &factor, error))
         return false;
     *value = fabs(number) * factor; /* never -0 */
-    if (!isfinite(*value))
-        return refuse(error, "'%s' is too large", text);
+    if (*value > LARGEST || (*value > 0 && *value < 1 / LARGEST))
+        return refuse(error, "'%s' is too %s", text, *value > 1 ? "large" : "small");
     if (dimension == BYTES && (*value != floor(*value) || *value > LARGEST_WHOLE))
         return refuse(error, "'%s' is not a whole number of bytes up to 8 PiB", text);
     return true;

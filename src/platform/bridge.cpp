@@ -1,7 +1,8 @@
 #include "platform/bridge.hpp"
 
+#include "base/crash_guard.h"
+
 #include <algorithm>
-#include <array>
 #include <csignal>
 #include <cstring>
 #include <simgrid/Exception.hpp>
@@ -16,49 +17,16 @@
 namespace s4u = simgrid::s4u;
 
 /* SimGrid is one instance per process, and so is this state. */
-static volatile std::sig_atomic_t inside_simgrid;
-static char *abort_message;
-static char *crash_message;
+static char *unusable;
 static GSList *log_controls;
 
-InsideSimGrid::InsideSimGrid(bool inside) : was_inside(inside_simgrid != 0)
+InsideSimGrid::InsideSimGrid(bool inside) : outer_problem(crash_guard_blame(inside ? unusable : nullptr))
 {
-    inside_simgrid = inside ? 1 : 0;
 }
 
 InsideSimGrid::~InsideSimGrid()
 {
-    inside_simgrid = was_inside ? 1 : 0;
-}
-
-extern "C" {
-static void on_abort(int /*signal*/)
-{
-    if (inside_simgrid != 0 && write(STDERR_FILENO, abort_message, strlen(abort_message)) >= 0)
-        _exit(STATUS_BAD_INPUT);
-}
-
-/* Outside SimGrid the fault comes again, and this time ends the process as usual. */
-static void on_crash(int signal)
-{
-    if (inside_simgrid != 0 && write(STDERR_FILENO, crash_message, strlen(crash_message)) >= 0)
-        _exit(STATUS_BAD_INPUT);
-    raise(signal);
-}
-}
-
-/* Some faults of a platform send SimGrid into endless recursion, so the handler needs a stack of its own. */
-static void catch_crashes()
-{
-    static std::array<char, 1 << 16> spare;
-    const stack_t stack = {spare.data(), 0, spare.size()};
-    struct sigaction action = {};
-
-    action.sa_handler = on_crash;
-    action.sa_flags = static_cast<int>(SA_ONSTACK | SA_RESETHAND);
-    sigaltstack(&stack, nullptr);
-    sigaction(SIGSEGV, &action, nullptr);
-    sigaction(SIGFPE, &action, nullptr);
+    crash_guard_blame(outer_problem);
 }
 
 void bridge_add_log_control(const char *control)
@@ -84,7 +52,7 @@ static s4u::Engine *start_engine(const bridge_input &input)
     sigaction(SIGINT, nullptr, &interrupt);
     auto *engine = new s4u::Engine(&count, arguments.data());
     sigaction(SIGINT, &interrupt, nullptr);
-    catch_crashes();
+    crash_guard_install();
 
     for (char **option = input.options; *option != nullptr; option++)
         s4u::Engine::set_config(*option);
@@ -141,18 +109,15 @@ static const char *take_location(const char *message, int *line)
 
 struct bridge *bridge_open(const struct bridge_input *input, int *line, GError **error)
 {
-    const InsideSimGrid guard;
-
     *line = 0;
     if (s4u::Engine::has_instance()) {
         fail(error, STATUS_FAILURE, "a process can load only one platform");
         return nullptr;
     }
-    abort_message = g_strdup_printf("%s: error: %s: SimGrid cannot use this platform, for the reason above\n",
-                                    g_get_prgname(), input->name);
-    crash_message = g_strdup_printf("%s: error: %s: SimGrid crashed on this platform; check its routes and gateways\n",
-                                    g_get_prgname(), input->name);
-    signal(SIGABRT, on_abort);
+    unusable = g_strdup_printf("%s: SimGrid cannot use this platform", input->name);
+    crash_guard_install();
+
+    const InsideSimGrid guard;
     try {
         const s4u::Engine *engine = start_engine(*input);
         load(*engine, input->xml);

@@ -29,7 +29,7 @@ class InsideSimGrid
     InsideSimGrid &operator=(const InsideSimGrid &) = delete;
 
   private:
-    bool was_inside;
+    const char *outer_problem;
 };
 
 #endif

@@ -172,18 +172,21 @@ static bool read_entry(struct reader *reader, char *name, char **options, char *
     return add_hosts(reader, name, error);
 }
 
-/* Spaces and commas separate words, except within brackets and beside a sign. */
+/* Spaces and commas separate words, except within brackets, beside a sign, and in a value such as binding=user:0,1. */
 static GStrv split_words(const char *line)
 {
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_autoptr(GString) word = g_string_new(NULL);
     bool in_brackets = false;
+    bool has_sign = false;
 
     while (*line) {
-        const size_t gap = in_brackets ? 0 : strspn(line, " \t,");
+        const bool in_value = line[0] == ',' && g_ascii_isdigit(line[1]) && has_sign;
+        const size_t gap = in_brackets || in_value ? 0 : strspn(line, " \t,");
 
         if (gap == 0) {
             in_brackets = *line == '[' || (in_brackets && *line != ']');
+            has_sign |= *line == '=';
             g_string_append_c(word, *line++);
             continue;
         }
@@ -191,6 +194,7 @@ static GStrv split_words(const char *line)
         if (word->len > 0 && *line && !strchr("=:*", *line) && !strchr("=:*", word->str[word->len - 1])) {
             g_strv_builder_add(words, word->str);
             g_string_truncate(word, 0);
+            has_sign = false;
         }
     }
     if (word->len > 0)

@@ -10,8 +10,8 @@
 #include "platform/import/models.h"
 #include "platform/import/smi_topo.h"
 #include "sim/replay/script.h"
+#include "study/calibrate/measurements.h"
 
-#include <math.h>
 #include <string.h>
 
 int LLVMFuzzerInitialize(int *argc, char ***argv);
@@ -19,6 +19,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size);
 size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t capacity, unsigned seed);
 size_t LLVMFuzzerMutate(char *data, size_t size, size_t capacity);
 struct bridge *__wrap_bridge_open(const struct bridge_input *input, int *line, GError **error);
+void __wrap_crash_guard_install(void);
 
 enum {
     RANKS = 4,
@@ -33,6 +34,11 @@ struct bridge *__wrap_bridge_open(const struct bridge_input *input, int *line, G
     *line = 1;
     refuse(error, "SimGrid would load %s here", input->name);
     return NULL;
+}
+
+/* The fuzzer's own handlers keep the input that crashed. */
+void __wrap_crash_guard_install(void)
+{
 }
 
 static void save(const char *path, const char *data, gssize size)
@@ -138,6 +144,13 @@ static bool read_rules(const char *text G_GNUC_UNUSED, GError **error)
     return rules != NULL;
 }
 
+static bool read_measurements(const char *text G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(GPtrArray) measurements = measurements_new();
+
+    return measurements_read(measurements, "2x2:input", error);
+}
+
 /* Form feeds split the text into a list and the files a and b. */
 static bool read_trace(const char *text, GError **error)
 {
@@ -158,10 +171,17 @@ static const struct target {
     bool (*read)(const char *text, GError **error);
     bool opens_files; /* so it gets no slash, and stays in its folder */
 } TARGETS[] = {
-    {"quantity", read_quantity, false}, {"settings", read_settings, false}, {"choice", read_choice, false},
-    {"platform", read_platform, false}, {"hwloc", read_hwloc, false},       {"smi-topo", read_smi_topo, false},
-    {"models", read_models, false},     {"hostfile", read_hostfile, false}, {"rules", read_rules, false},
+    {"quantity", read_quantity, false},
+    {"settings", read_settings, false},
+    {"choice", read_choice, false},
+    {"platform", read_platform, false},
+    {"hwloc", read_hwloc, false},
+    {"smi-topo", read_smi_topo, false},
+    {"models", read_models, false},
+    {"hostfile", read_hostfile, false},
+    {"rules", read_rules, false},
     {"trace", read_trace, true},
+    {"measurements", read_measurements, false},
 };
 
 static const struct target *target;
@@ -203,8 +223,9 @@ static void widen(const GString *text, const char *stops, bool inside, size_t *s
 /* Random bytes seldom get past the syntax, so half of the changes are to a whole number or a whole line. */
 size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t capacity, unsigned seed)
 {
-    static const char *const numbers[] = {"", "0", "1", "2", "3", "-1", "0.5", "255", "65536", "2147483647",
-                                          "4294967296", "9223372036854775807", "1e308", "1e-308"};
+    static const char *const numbers[] = {"",      "0",     "1",     "2",          "3",          "-1",
+                                          "0.5",   "255",   "65536", "2147483647", "4294967296", "9223372036854775807",
+                                          "1e308", "1e-308"};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     const int kind = g_rand_int_range(random, 0, 8);
 
@@ -223,7 +244,8 @@ size_t LLVMFuzzerCustomMutator(char *data, size_t size, size_t capacity, unsigne
                             (gssize)(end - start));
     } else {
         g_string_erase(text, (gssize)start, (gssize)(end - start));
-        g_string_insert(text, (gssize)start, kind < 2 ? numbers[g_rand_int_range(random, 0, G_N_ELEMENTS(numbers))] : "");
+        g_string_insert(text, (gssize)start,
+                        kind < 2 ? numbers[g_rand_int_range(random, 0, G_N_ELEMENTS(numbers))] : "");
     }
     memcpy(data, text->str, MIN(text->len, capacity));
     return MIN(text->len, capacity);

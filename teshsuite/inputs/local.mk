@@ -17,14 +17,14 @@ endif
 
 # Clang builds the folders that parse again, with coverage. Whatever else they call comes from the ordinary library.
 FUZZED = src/base/*.c src/platform/*.c src/platform/*/*.c src/colls/choice.c src/colls/selectors/ompi_rules.c \
-    src/sim/replay/script*.c teshsuite/inputs/fuzzer.c
+    src/sim/replay/script*.c src/study/calibrate/measurements.c src/study/calibrate/read_*.c teshsuite/inputs/fuzzer.c
 FUZZ_FLAGS = -std=c11 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzzing/fuzzer: libsimulator.la teshsuite/inputs/fuzzer.c
 	@rm -f fuzzing/*.o && $(MKDIR_P) fuzzing
 	$(AM_V_GEN)(cd $(srcdir) && ls $(FUZZED)) | sed 'h; s|/|-|g; s|.*|-o fuzzing/&.o|; G; s|\n| $(srcdir)/|' | \
 	    xargs -P "$$(nproc)" -L 1 $(FUZZ_CC) $(FUZZ_FLAGS) -I. $(libbase_la_CPPFLAGS) -c
-	@$(FUZZ_CC) $(FUZZ_FLAGS) -Wl,--wrap=bridge_open -o $@ fuzzing/*.o .libs/libsimulator.a $(DEPENDENCIES_LIBS) \
-	    -lboost_context -lstdc++ -lm
+	@$(FUZZ_CC) $(FUZZ_FLAGS) -Wl,--wrap=bridge_open,--wrap=crash_guard_install -o $@ fuzzing/*.o \
+	    .libs/libsimulator.a $(DEPENDENCIES_LIBS) -lboost_context -lstdc++ -lm
 
 # make fuzz [FUZZ_SECONDS=600] [TARGETS="hostfile trace"]
 FUZZ_SECONDS = 600

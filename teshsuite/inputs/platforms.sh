@@ -23,16 +23,27 @@ refused "$seeds/nodes.xml" '15s/3GBps//' 'bad.xml:15: bandwidth'
 refused "$seeds/nodes.xml" '15s/SPLITDUPLEX/DUPLEX/' 'bad.xml:15: .*SHARED SPLITDUPLEX'
 refused "$seeds/tree.xml" 's/<config>/<include file="other.xml"\/>&/' 'bad.xml:4: .*<include>'
 
-# The first megabyte takes a millisecond, and the second a second.
 cat >inline.xml <<'END'
 <platform version="4.1"><zone id="z" routing="Full"><host id="a" speed="1f"/><host id="b" speed="1f"/>
-<link id="l" bandwidth="1GBps" latency="0"/><route src="a" dst="b"><link_ctn id="l"/></route>
+<link id="l" bandwidth="1GBps" latency="0"/>
 <trace id="t" periodicity="100">
-  0.001 1e6
-</trace><trace_connect kind="BANDWIDTH" trace="t" element="l"/></zone></platform>
+  0 1.0
+  1 0.5
+</trace><trace_connect kind="SPEED" trace="t" element="a"/>
+<route src="a" dst="b"><link_ctn id="l"/></route>
+</zone></platform>
 END
-close "a profile inside the file" "$(collsim bench bcast --np 2 --bytes 2MB --csv --cfg=network/model:CM02 \
-    --cfg=network/crosstraffic:no --engine simgrid --platform inline.xml | tail -1 | cut -d, -f6)" 1001016 0.001
+bench=(collsim bench alltoall --np 2 --bytes 4KiB --csv --engine simgrid --platform)
+"${bench[@]}" inline.xml
+refused inline.xml 's/dst="b"/dst="c"/' 'bad.xml:7: '
+refused inline.xml '7p' 'route between a and b already exists' 'bad.xml: SimGrid cannot use'
+refused inline.xml 's/1GBps/1e-308/' 'bad.xml:2: .*too small'
+
+node=$SRC/teshsuite/gpu-platforms/node.xml
+sed '/"PU"/s/os_index="0"//' "$node" >bad.xml
+fails_with 2 'bad.xml:10: .*os_index' -- collsim platform from-hwloc bad.xml
+sed '/"PU"/s/cpuset="/&,/' "$node" >bad.xml
+fails_with 2 'bad.xml: hwloc cannot load' -- collsim platform from-hwloc bad.xml
 
 truncate -s 257M large.xml
 fails_with 2 'limit of 256 MiB' -- "${bench[@]}" large.xml

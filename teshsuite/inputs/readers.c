@@ -136,7 +136,8 @@ static void key_files_as_typed(void)
     };
     g_autoptr(GString) seen = g_string_new(NULL);
 
-    write_text(FILE_NAME, "; top\nTitle : 'a # b' # c\n[ My Card ] ; d\n\tLink_Rate=0:1;2:3 ; e\nname=C#\nnone=\n", NULL);
+    write_text(FILE_NAME, "; top\nTitle : 'a # b' # c\n[ My Card ] ; d\n\tLink_Rate=0:1;2:3 ; e\nname=C#\nnone=\n",
+               NULL);
 
     g_autoptr(GArray) entries = read_key_file(FILE_NAME, 1, NULL);
     for (guint i = 0; i < entries->len; i++) {

@@ -1,8 +1,14 @@
 /* Loads the topology, and finds its sockets. */
 #include "platform/import/sketch.h"
 
+#include "base/crash_guard.h"
+
 #include <errno.h>
 #include <string.h>
+
+enum {
+    HIGHEST_OS_INDEX = 1 << 20
+};
 
 static const double USUAL_CORE_SPEED = 50e9;
 static const double USUAL_MEMORY_BANDWIDTH = 200e9;
@@ -25,19 +31,29 @@ static void remove_extras(xmlNode *parent, bool is_root)
     }
 }
 
-/* hwloc follows a null pointer where a set lacks its twin. */
-static bool check_objects(const struct document *document, GError **error)
+/* hwloc follows a null pointer where a set lacks its twin, and makes a bitmap as long as an index is high. */
+static bool check_object(const xmlNode *object, GError **error)
 {
     static const char *const sets[][2] = {{"cpuset", "complete_cpuset"}, {"nodeset", "complete_nodeset"}};
+    const char *index = element_get(object, "os_index");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
+        if (!element_get(object, sets[i][0]) != !element_get(object, sets[i][1]))
+            return refuse(error, "an object needs both %s and %s, or neither", sets[i][0], sets[i][1]);
+    if (!element_has(object, "type", "PU") && !element_has(object, "type", "NUMANode"))
+        return true;
+    return parse_integer(index ? index : "", 0, HIGHEST_OS_INDEX, &(int){0}, NULL) ||
+           refuse(error, "a PU or NUMANode needs an os_index from 0 to %d", HIGHEST_OS_INDEX);
+}
+
+static bool check_objects(const struct document *document, GError **error)
+{
     bool has_object = false;
 
     for (xmlNode *element = xmlDocGetRootElement(document->xml); element; element = element_next(element)) {
         has_object |= element_is(element, "object");
-        for (size_t i = 0; i < G_N_ELEMENTS(sets) && element_is(element, "object"); i++)
-            if (!element_get(element, sets[i][0]) != !element_get(element, sets[i][1])) {
-                refuse(error, "an object needs both %s and %s, or neither", sets[i][0], sets[i][1]);
-                return document_locate(document, element, error);
-            }
+        if (element_is(element, "object") && !check_object(element, error))
+            return document_locate(document, element, error);
     }
     return has_object || refuse(error, "%s describes no object", document->name);
 }
@@ -70,6 +86,19 @@ static char *read_plain_xml(const char *path, GError **error)
     return text;
 }
 
+static bool load_xml(hwloc_topology_t topology, const char *path, const char *xml, GError **error)
+{
+    g_autofree char *problem = g_strdup_printf("%s: hwloc cannot load this topology", path);
+
+    crash_guard_install();
+    crash_guard_blame(problem);
+
+    const bool loaded =
+        hwloc_topology_set_xmlbuffer(topology, xml, (int)strlen(xml) + 1) == 0 && hwloc_topology_load(topology) == 0;
+    crash_guard_blame(NULL);
+    return loaded || refuse(error, "%s; write it again with `lstopo node.xml`", problem);
+}
+
 bool sketch_load_topology(struct sketch *sketch, GError **error)
 {
     const char *path = sketch->options->file;
@@ -83,11 +112,10 @@ bool sketch_load_topology(struct sketch *sketch, GError **error)
         return fail(error, STATUS_FAILURE, "hwloc cannot start: %s", g_strerror(errno));
     hwloc_topology_set_io_types_filter(sketch->topology, HWLOC_TYPE_FILTER_KEEP_ALL);
     hwloc_topology_set_flags(sketch->topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
-    if ((xml && hwloc_topology_set_xmlbuffer(sketch->topology, xml, (int)strlen(xml) + 1) != 0) ||
-        hwloc_topology_load(sketch->topology) != 0)
-        return path ? refuse(error, "%s: hwloc cannot load this topology, for the reason above", path)
-                    : fail(error, STATUS_FAILURE, "hwloc cannot examine this machine: %s", g_strerror(errno));
-    return true;
+    if (xml)
+        return load_xml(sketch->topology, path, xml, error);
+    return hwloc_topology_load(sketch->topology) == 0 ||
+           fail(error, STATUS_FAILURE, "hwloc cannot examine this machine: %s", g_strerror(errno));
 }
 
 /* What the firmware reports for the socket's own memory, or 0. */
