@@ -1,0 +1,72 @@
+# shellcheck shell=bash
+# requires: jq
+# --explain against hand calculations, and its lower bound against every algorithm.
+source "$SRC/teshsuite/fabrics/helpers.sh"
+smpicc -o pattern "$SRC/teshsuite/programs/pattern.c"
+
+IN_MICROSECONDS='.time_s as $time | .shares | map(. * $time * 1e6 | round) | join(" ")'
+
+# Three steps on a leaf, and one on which 8 flows share 4 uplinks.
+swap=(allreduce rdb 16 "$MILLISECOND" "$TREE fabric/oversubscription:2")
+same "the shares" "$(explained "$IN_MICROSECONDS" "${swap[@]}")" "5 4000 1000 0 0 0"
+same "the busiest link" "$(explained '.busiest_links[0] | [.name, .class, .bytes, (.busy * 5005 | round)]' "${swap[@]}")" \
+    '["node-0/up","nic",50000000,4000]'
+same "the classes" "$(explained '[.classes[] | [.class, .links, .bytes]]' "${swap[@]}")" \
+    '[["nic",32,1600000000],["uplink",16,400000000]]'
+close "the bound" "$(explained .lower_bound_s "${swap[@]}")" "$(jq -n "1e-6 + 2 * 15 / 16 * $MILLISECOND / 12.5e9")" 1e-9
+same "the time" "$(point .time_us "${swap[@]}" --explain)" "$(timed "${swap[@]}")"
+same "reductions and overheads" \
+    "$(explained "$IN_MICROSECONDS" reduce binomial 4 "$MILLISECOND" 'smpi/reduce-rate:6.25GBps smpi/coll-overhead:7us')" \
+    "2 2000 0 4000 7 0"
+holds "a ring is at the bound" "$(explained .over_lower_bound allreduce ring 16 1GiB '') < 1.001"
+
+figures='[.shares[], (.classes[] | .bytes, .busy), .busiest_links[0].bytes]'
+for case in 'cpu-infiniband 256 host' 'dgx-h100 256 gpu' 'fat-tree-64 160 host'; do
+    read -r platform ranks buffers <<<"$case"
+    ring=(allreduce ring "$ranks" 40MiB '' --platform "$platform" --buffers "$buffers")
+    skipping=$(explained "$figures" "${ring[@]}")
+    grep -q 'skip ahead' errors.txt || fail "the ring on $platform does not skip"
+    jq -en --argjson a "$skipping" --argjson b "$(explained "$figures" "${ring[@]}" --every-step)" \
+        '[$a, $b] | transpose | all((.[0] - .[1] | fabs) <= 0.02 * ([.[1], 1] | max))' >output.txt ||
+        fail "skipping on $platform changes the explanation to $skipping"
+done
+
+machines=("--platform=dgx-h100 --buffers=gpu --np=4,16" "--platform=mi250x --buffers=gpu --np=8,12"
+    "--platform=cpu-ethernet --ppn=3 --np=7" "--cfg=fabric/kind:torus --cfg=network/model:SMPI --np=8 --iterations=2")
+for collective in allreduce alltoall allgather bcast reduce reduce_scatter_block gather scatter scan; do
+    for machine in "${machines[@]}"; do
+        read -ra options <<<"$machine"
+        collsim bench $collective --algorithm all --bytes 64,1536KiB --explain --json "${options[@]}" >rows.json 2>errors.txt
+        same "what beats the bound of $collective with $machine" "$(jq -c '[.[] | select(.explanation |
+            .over_lower_bound < 1 or (.shares | add - 1 | fabs) > 1e-9) | [.algorithm, .np, .bytes]]' rows.json)" '[]'
+    done
+done
+
+why() {
+    explained ".if_unchanged[\"$2\"]" "${@:3}" | grep -qE "$1" || fail "$2 is not put down to '$1'"
+}
+why 'no message leaves its node' fabric/nic-rate allreduce ring 8 1MiB '' --platform dgx-h100
+why 'no message crosses a link between switches' fabric/oversubscription allreduce ring 8 1MiB "$TREE"
+why 'hardly compete' fabric/oversubscription allreduce ring 64 1GiB "$TREE fabric/oversubscription:2"
+why 'only 0.[0-9]% of the time goes on moving bytes' fabric/nic-rate allreduce rdb 8 4 ''
+why 'of class pcie' fabric/nic-rate allreduce rdb 2 1GiB fabric/nic-rate:800Gbps --platform cpu-infiniband
+why 'about 2 of a node.s 8 NICs' fabric/nics alltoall pair 16 1MiB '' --platform dgx-h100
+why 'no message uses a link between GPUs' fabric/gpu-link-rate allreduce ring 8 1MiB '' --platform dgx-h100
+why 'no link in common' what-if/second-job allreduce ring 8 1MiB "$TREE what-if/second-job:8"
+why 'no message crosses the slow link' what-if/slow-link bcast binomial_tree 2 4 what-if/slow-link:node-0/down
+
+collsim bench allreduce --np 4 --bytes 1MiB --explain --csv >explained.csv 2>errors.txt
+same "the CSV" "$(cat explained.csv)" "$(collsim bench allreduce --np 4 --bytes 1MiB --csv)"
+grep -q 'busiest links.*node-0' errors.txt || fail "--csv loses the explanation"
+collsim bench allreduce --np 4 --bytes 1MiB --explain >text.txt
+grep -q 'lower bound.*times' text.txt || fail "the text has no bound"
+fails_with 2 '--explain needs the native engine' -- collsim bench barrier --np 2 --explain --engine simgrid
+
+# Rank 1 computes for less long than it would wait, so that is not on the critical path.
+printf '%s\n' '0 compute 2e6' "0 send 1 0 $MILLISECOND 6" '1 compute 1e6' "1 recv 0 0 $MILLISECOND 6" '1 compute 3e6' >trace.txt
+smpirun -replay trace.txt -explain --summary summary.json 2>errors.txt
+same "a replay" "$(jq -r ".explanation | $IN_MICROSECONDS" summary.json)" "1 1000 0 0 0 5000"
+close "its bound" "$(jq .explanation.lower_bound_s summary.json)" 0.001 1e-9
+grep -q 'computation 83.3%' errors.txt || fail "standard error has $(cat errors.txt)"
+smpirun -np 16 -explain --summary summary.json "$EXACT" --cfg="${swap[4]} smpi/allreduce:rdb" ./pattern allreduce 1249984 1 >output.txt
+same "a program" "$(jq -r ".explanation | $IN_MICROSECONDS" summary.json)" "5 400 100 0 0 0"

@@ -1,0 +1,33 @@
+# shellcheck shell=bash
+# requires: jq script
+# What bench does about points that are too large or take too long.
+source "$SRC/teshsuite/fabrics/helpers.sh"
+
+fails_with 2 'basic_linear: 262144 ranks need at least [0-9.]+ TiB, and .* is .*such as pair' -- \
+    collsim bench alltoall --np 4,262144 --bytes 4 --algorithm basic_linear
+[ ! -s output.txt ] || fail "a point ran before the refusal"
+
+endless=(collsim bench allreduce --np '2,2048' --bytes 4 --algorithm rdb --iterations 100000)
+# The note on skipping comes with the first row, whatever the format.
+for format in --csv --json; do
+    collsim bench allreduce --np 256,8192 --bytes 1GiB,4 --algorithm ring,lr --iterations 4 $format >rows.txt 2>errors.txt &
+    until grep -qs 'skip ahead' errors.txt; do sleep 0.05; done
+    kill $!
+    status=0
+    wait $! || status=$?
+    same "the status" $status 143
+    grep -q 'stopped by a signal' errors.txt || fail "standard error has $(cat errors.txt)"
+    grep -q 1073741824 rows.txt || fail "$format lost the first row"
+    rm errors.txt
+done
+same "the JSON" "$(jq '.[0].np' rows.txt)" 256
+
+# script lends it a terminal.
+TERM=xterm script -qfec "echo \$\$ >pid.txt; exec ${endless[*]}" screen.txt >output.txt </dev/null &
+for _ in $(seq 600); do
+    ! grep -qs '1 of 2 points, simulated' screen.txt || break
+    sleep 0.1
+done
+kill "$(cat pid.txt)"
+wait $! || true
+grep -q '1 of 2 points, simulated' screen.txt || fail "the terminal shows $(cat screen.txt)"
