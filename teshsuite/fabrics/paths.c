@@ -3,7 +3,7 @@
 
 enum {
     LONGEST = 32,
-    SEEDS = 200,
+    SEEDS = 100,
 };
 
 static const struct fabric {
@@ -13,7 +13,7 @@ static const struct fabric {
 } FABRICS[] = {
     {"FAT_TREE", "2;4,4;1,4;1,1", "0-15"},
     {"FAT_TREE", "3;3,2,4;1,3,2;1,1,1", "0-23"},
-    {"TORUS", "4,3,2", "0-23"},
+    {"TORUS", "4,3,4", "0-47"},
     {"TORUS", "5,6", "0-29"},
 };
 

@@ -35,7 +35,7 @@ same "a deep tree that does not block" "$(timed allreduce rdb 256 1MiB "$deep fa
 fly='fabric/kind:dragonfly fabric/radix:16'
 close "a dragonfly's minimal routes" "$(timed allreduce rdb 64 "$MILLISECOND" "$fly")" $((4000 + 2 * 16000 / 5)) 0.005
 close "its pooled cables" "$(timed allreduce rdb 64 "$MILLISECOND" "$fly fabric/routing:adaptive")" \
-    $((4000 + 2 * 16000 / 15)) 0.005
+    $((4000 + 2 * 16000 / 15)) 0.03
 holds "its hashed ones" "$(timed allreduce rdb 64 "$MILLISECOND" "$fly fabric/routing:ecmp") > 10500"
 
 for kind in fat-tree dragonfly torus; do

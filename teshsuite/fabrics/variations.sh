@@ -46,7 +46,7 @@ collsim platform expand a100x4 --cfg='fabric/nodes:3 fabric/nics:1 fabric/nic-ra
 close "a varied platform, written out" "$(timed alltoall pair 12 1MiB '' --platform expanded.xml)" \
     "$(timed alltoall pair 12 1MiB 'fabric/nics:1 fabric/nic-rate:50Gbps' --platform a100x4)" 1e-6
 
-for rank in 0 1 2 3 4 5; do echo "$rank init"; done >idle.txt
+for rank in 0 1 2 3 4 5; do echo "$rank compute 1"; done >idle.txt
 placed() {
     smpirun -replay idle.txt -map -quiet "$@" 2>&1 | sed -n 's/.*-> node-//p' | xargs
 }

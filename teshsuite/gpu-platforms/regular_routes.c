@@ -14,7 +14,7 @@ static const char *const CLUSTERS[] = {
     "radical='0-15' topology='FAT_TREE' topo_parameters='2;4,4;1,4;1,1' sharing_policy='SHARED'",
     "radical='0-5' topology='TORUS' topo_parameters='6' loopback_bw='9GBps'",
     "radical='0-39' topology='TORUS' topo_parameters='4,5,2' loopback_bw='9GBps'",
-    "radical='0-23' topology='TORUS' topo_parameters='3,1,8' sharing_policy='SHARED'",
+    "radical='0-23' topology='TORUS' topo_parameters='3,1,8' sharing_policy='SHARED' loopback_bw='9GBps'",
     "radical='0-71' topology='DRAGONFLY' topo_parameters='3,4;3,2;4,5;2' loopback_bw='9GBps'",
     "radical='0-31' topology='DRAGONFLY' topo_parameters='4,3;1,1;4,2;2'",
     "radical='0-17' topology='DRAGONFLY' topo_parameters='1,1;2,3;3,1;3' sharing_policy='SHARED'",
