@@ -36,7 +36,8 @@ static bool cross_fabric(struct platform *platform, int source, int destination,
 {
     if (platform->is_regular) {
         *route = regular_route(&platform->regular, source, destination, platform->regular_hops);
-        return true;
+        return route->length > 0 || refuse(error, "%s: no route from %s to itself; give the torus a loopback_bw",
+                                           platform->name, platform_host_name(platform, source));
     }
     if (route_cache_find(platform->routes, source, destination, route))
         return true;

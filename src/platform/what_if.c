@@ -25,6 +25,11 @@ const GArray *what_if_second_nodes(const struct platform *platform)
     return platform->second_nodes;
 }
 
+double platform_oversubscription(const struct platform *platform)
+{
+    return platform->wiring.oversubscription;
+}
+
 bool what_if_slow_rank(const struct platform *platform, int ranks, int *rank, GError **error)
 {
     const struct variation *variation = &platform->variation;
@@ -75,10 +80,8 @@ static char *draw_cable(struct platform *platform, const GArray *slots, int rank
         const int from = draw_below(ranks, seed, i, FOR_SLOW_LINK);
         const int to = i % 2 ? (from + i / 2 % 16) % ranks : draw_below(ranks, seed, i, FOR_SLOW_LINK - 1);
         const struct route *borrowed = platform_route(platform, endpoint_of(platform, slots, from, on_gpus),
-                                                      endpoint_of(platform, slots, to, on_gpus), error);
-        if (!borrowed)
-            return NULL;
-        if (borrowed->length == 0)
+                                                      endpoint_of(platform, slots, to, on_gpus), NULL);
+        if (!borrowed || borrowed->length == 0)
             continue;
 
         const int link = borrowed->links[draw_below(borrowed->length, seed, i, FOR_SLOW_LINK - 2)];

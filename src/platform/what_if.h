@@ -7,6 +7,9 @@
 
 const struct variation *platform_variation(const struct platform *platform);
 
+/* What whole cables allow, in a fabric that was built from its recipe. */
+double platform_oversubscription(const struct platform *platform);
+
 /* Slows the link down, unless that is done. A link is drawn from the routes between the first `ranks` slots. */
 bool what_if_slow_link(struct platform *platform, const GArray *slots, int ranks, GError **error);
 

@@ -46,7 +46,9 @@ bool bench_check_memory(const struct sim_setup *setup, const struct bench_point 
     const struct limit limit = memory_limit();
     if (ranks * LEAST_BYTES_PER_RANK > limit.bytes)
         return refuse_need(setup->ranks, ranks * LEAST_BYTES_PER_RANK, &limit, "take fewer ranks", error);
-    if (ranks * ranks * MOST_BYTES_PER_PAIR < limit.bytes)
+    /* A trial of `automatic` would run all its candidates in full. */
+    if (ranks * ranks * MOST_BYTES_PER_PAIR < limit.bytes ||
+        g_str_equal(setup->selection.chosen[point->collective].row->name, "automatic"))
         return true;
 
     /* Only a trial tells whether the algorithm keeps something for each peer: what does one more rank cost? */
@@ -55,7 +57,8 @@ bool bench_check_memory(const struct sim_setup *setup, const struct bench_point 
     const double need = ranks * (per_rank + LEAST_BYTES_PER_RANK);
     return per_rank < HEAP_NOISE || need < limit.bytes ||
            refuse_need(setup->ranks, need, &limit,
-                       "each keeps something for every other, so take fewer ranks, or an "
-                       "algorithm with one peer at a time, such as pair or ring",
+                       point->uneven > 0
+                           ? "take fewer ranks, or leave out --uneven"
+                           : "take fewer ranks, or an algorithm with one peer at a time, such as pair or ring",
                        error);
 }

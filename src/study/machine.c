@@ -43,12 +43,16 @@ bool machine_place(struct machine *machine, int ranks, GError **error)
     return true;
 }
 
-static void describe_what_ifs(const struct sim_setup *setup)
+static void describe_variation(const struct sim_setup *setup)
 {
     const struct variation *variation = platform_variation(setup->platform);
     const GArray *slow_links = what_if_slow_links(setup->platform);
+    const double ratio = platform_oversubscription(setup->platform);
     int slow_rank = NO_RANK;
 
+    if (variation->oversubscription > 0 && fabs(ratio - variation->oversubscription) > 0.005 * ratio)
+        note("note: with whole switches and cables, the oversubscription is %.3g:1, not %g:1", ratio,
+             variation->oversubscription);
     for (guint i = 0; i < slow_links->len; i++) {
         g_autofree char *name = platform_link_name(setup->platform, g_array_index(slow_links, int, i));
 
@@ -66,7 +70,7 @@ void machine_describe(const struct machine *machine)
 
     note("model %s, %s engine, on %s", platform_model(setup->platform)->name, engine_name(setup->engine),
          platform_name(setup->platform));
-    describe_what_ifs(setup);
+    describe_variation(setup);
     if ((guint)setup->ranks > machine->slots->len)
         note("note: %d ranks wrap round %u places", setup->ranks, machine->slots->len);
 }

@@ -31,10 +31,11 @@ static json_t *why_not_class(const struct findings *findings, enum link_class li
 
     const int busiest = findings->busiest[0];
     if (findings_busy(findings, busiest) > busy * (1 + SLIGHT))
-        return json_sprintf("the busiest %s link is busy %.0f%% of the time, but one of class %s %.0f%%", name,
-                            100 * busy, platform_link_class(findings->platform, busiest),
+        return json_sprintf("links of class %s are busy for at most %.0f%% of the time, and one of class %s for %.0f%%",
+                            name, 100 * busy, platform_link_class(findings->platform, busiest),
                             100 * findings_busy(findings, busiest));
-    return json_sprintf("the busiest %s link, busy %.0f%% of the time, is as loaded either way", name, 100 * busy);
+    return json_sprintf("the busiest link of class %s carries as much either way, for %.0f%% of the time", name,
+                        100 * busy);
 }
 
 static int count_nodes_in_use(const struct sim *sim)

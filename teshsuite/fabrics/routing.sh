@@ -49,3 +49,8 @@ refused 'fabric/routing needs the native engine' fabric/routing:ecmp --engine si
 refused "'spray' is unknown; the valid ones are static ecmp adaptive" fabric/routing:spray
 collsim platform expand a100x4 -o expanded.xml 2>errors.txt
 refused "fabric/routing: the routes of expanded.xml are SimGrid's" fabric/routing:ecmp --platform expanded.xml
+echo "<platform version='4.1'><cluster id='c' prefix='n' suffix='' radical='0-3' speed='1f' bw='1GBps' lat='1us'
+      topology='TORUS' topo_parameters='2,2'/></platform>" >torus.xml
+fails_with 2 'no route from n0 to itself' -- collsim bench barrier --np 4 --ppn 2 --platform torus.xml
+timed barrier default 8 0 "$TREE fabric/oversubscription:4" >output.txt
+grep -q 'oversubscription is 1:1, not 4:1' errors.txt || fail "one switch passes for 4:1"

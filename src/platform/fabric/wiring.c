@@ -99,5 +99,6 @@ bool wiring_resize(struct wiring *wiring, int nodes, GError **error)
     element_set(wiring->cluster, "topology", shape.topology);
     element_set(wiring->cluster, "topo_parameters", shape.parameters);
     wiring->nodes = nodes;
+    wiring->oversubscription = shape.oversubscription;
     return plug_in(wiring, error);
 }

@@ -15,6 +15,7 @@ struct wiring {
     int run; /* consecutive nodes whose same NIC is on consecutive ports */
     bool has_recipe;
     struct recipe recipe;
+    double oversubscription; /* of the shape that the recipe gave */
 };
 
 bool wiring_read(struct wiring *wiring, xmlNode *cluster, int nics, GError **error);
