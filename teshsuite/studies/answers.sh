@@ -75,7 +75,7 @@ fails_with 1 'fabric torus, routing adaptive failed: .*routing' '1 of 4 points f
 same "the points with a time" "$(result '[.points[] | has("time_s")]')" '[true,true,true,false]'
 
 # A name that starts like a formula stays text.
-sed 's/id="cluster"/id="=cmd"/' round.xml >formula.xml
-study 'platform = formula.xml' 'collective = bcast' 'nodes = 2' 'size = 1MB' 'slow-link = none, =cmd_link_0_UP'
+sed 's/prefix="node-"/prefix="=cmd"/' round.xml >formula.xml
+study 'platform = formula.xml' 'collective = bcast' 'nodes = 2' 'size = 1MB' 'slow-link = none, =cmd0'
 plan
-grep -q "^2,'=cmd_link_0_UP," out/results.csv || fail "the formula is live: $(cat out/results.csv)"
+grep -q "^2,'=cmd0," out/results.csv || fail "the formula is live: $(cat out/results.csv)"

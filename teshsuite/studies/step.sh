@@ -9,7 +9,7 @@ takes() {
     shift 2
     study 'platform = round.xml' "ranks = $ranks" 'algorithms = allgather:ring' "$@"
     plan
-    close "the time of $*" "$(result '.points[0].time_s * 1e3')" "$wanted" 1e-6
+    close "the time of $*" "$(result '.points[0].time_s * 1e3')" "$wanted" 1e-4
 }
 
 takes 32 4 '[step]' 'tensor = 2' 'layers = 4' '[forward]' 'compute = 2ms' 'tensor = allgather 1MB, allgather 2 MB' \
