@@ -1,7 +1,10 @@
 #include "base/workers.h"
 
+#include "base/progress.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -21,6 +24,17 @@ struct worker {
     int answer; /* the text, or the error's message */
     int log;
 };
+
+/* Blocks or unblocks SIGCHLD, and returns the set that holds it. */
+static sigset_t mask_endings(int how)
+{
+    sigset_t endings;
+
+    sigemptyset(&endings);
+    sigaddset(&endings, SIGCHLD);
+    sigprocmask(how, &endings, NULL);
+    return endings;
+}
 
 G_GNUC_NORETURN static void be_child(const struct work *work, const struct worker *self, pid_t parent)
 {
@@ -91,13 +105,26 @@ static bool deliver(const struct work *work, const struct worker *worker, int st
     return work->done(work->data, worker->task, &(struct outcome){failure ? NULL : answer, failure, log}, error);
 }
 
+/* Like wait, but keeps the clock of a progress line going. */
+static pid_t await_child(int *status)
+{
+    const sigset_t endings = mask_endings(SIG_BLOCK);
+    pid_t pid = 0;
+
+    while ((pid = waitpid(-1, status, WNOHANG)) == 0)
+        if (sigtimedwait(&endings, NULL, &(struct timespec){.tv_sec = 1}) < 0)
+            progress_pulse(0);
+    mask_endings(SIG_UNBLOCK);
+    return pid;
+}
+
 static bool finish_one(const struct work *work, GArray *running, GError **error)
 {
     int status = 0;
-    const pid_t pid = wait(&status);
+    const pid_t pid = await_child(&status);
 
     if (pid < 0)
-        return errno == EINTR || fail(error, STATUS_FAILURE, "cannot wait for a process: %s", g_strerror(errno));
+        return fail(error, STATUS_FAILURE, "cannot wait for a process: %s", g_strerror(errno));
     for (guint i = 0; i < running->len; i++) {
         const struct worker worker = g_array_index(running, struct worker, i);
 
@@ -112,9 +139,17 @@ static bool finish_one(const struct work *work, GArray *running, GError **error)
     return true;
 }
 
+/* Those that the process may use, which taskset or a batch system may have narrowed. */
+static guint count_cores(void)
+{
+    cpu_set_t cores;
+
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (guint)CPU_COUNT(&cores) : g_get_num_processors();
+}
+
 bool workers_run(const struct work *work, GError **error)
 {
-    const guint at_once = work->at_once > 0 ? (guint)work->at_once : g_get_num_processors();
+    const guint at_once = work->at_once > 0 ? (guint)work->at_once : count_cores();
     g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(struct worker));
     bool goes_on = true;
 

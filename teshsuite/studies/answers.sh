@@ -28,6 +28,14 @@ plan
 close "a ring at 2:1" "$(result '.designs[1].time_s')" "$(result '.designs[0].time_s')" 0.02
 says 'Varying oversubscription changes no.*: messages hardly compete'
 
+# A ring needs an element for each rank, and the verdict gives no credit for a fallback.
+study 'platform = round.xml' 'collective = allreduce' 'ranks = 16' 'algorithms = ring, redbcast' 'size = 8'
+plan
+says 'fastest algorithm is ring \(running rdb\) at 8 B'
+sed -i 's/redbcast/rdb/' study.ini
+plan
+says 'fastest algorithm is rdb at 8 B'
+
 # Only the random designs are repeated, and each repeat is what bench gives with that seed.
 study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 16' 'radix = 8' 'routing = static, ecmp' \
     'algorithm = pair' 'size = 1MiB' 'repeats = 3' 'seed = 7'
@@ -54,6 +62,15 @@ priced 'target = 5ms' 'slow-link = none, random' 'repeats = 2'
 says '^The cheapest design .* under every what-if is nic-rate 4GBps, slow-link none'
 priced 'target = 1ms'
 says '^No design meets the target of 1 ms; the fastest is nic-rate 4GBps: 2 ms'
+
+study 'platform = round.xml' 'collective = bcast' 'nodes = 2' 'nic-rate = 4GBps, 2GBps, 1GBps' 'size = 8MB' 'target = 5ms'
+plan
+says '^The smallest design that meets the target of 5 ms is nic-rate 2GBps: 4 ms'
+
+# A second job gets nodes of its own.
+study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 8' 'second-job = 0, 8' 'size = 1MiB' 'repeats = 1'
+plan
+same "the ranks" "$(result '[.designs[].ranks]')" '[8,8]'
 
 # A program and its trace, named from the study's folder.
 mkdir far

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: jq gnuplot dot cc
+# requires: jq gnuplot dot cc script
 # Saved runs are used again, but never after a change to something that they depend on.
 source "$SRC/teshsuite/studies/helpers.sh"
 
@@ -65,7 +65,7 @@ interrupt() {
     collsim plan study.ini -o out --jobs 1 2>/dev/null &
     await 60 test -s held || fail "the third run never began"
     kill -KILL $!
-    wait $! || true
+    wait $! 2>/dev/null || true
     rm hold
 }
 interrupt
@@ -74,6 +74,12 @@ interrupt
 echo >>pattern
 reuses 0 "after an interruption and a change to the program"
 reuses 0 "once a program's study is complete"
+
+touch hold
+TERM=xterm script --quiet --flush --return --command 'collsim plan study.ini -o out' screen >/dev/null </dev/null &
+await 60 grep -qs '\[#*\.*\] 2 of 3 runs' screen || fail "a terminal shows no progress: $(rm hold && cat screen)"
+rm hold
+wait $!
 
 touch break
 fails_with 1 'ranks 2 failed' 'out of luck' '1 of 3 points failed' -- collsim plan study.ini -o out

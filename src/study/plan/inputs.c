@@ -144,7 +144,7 @@ static bool add_program(struct reading *reading, char **command, GError **error)
 static bool add_entries(struct reading *reading, const struct study *study, GError **error)
 {
     for (guint i = 0; i < study->entries->len; i++) {
-        const struct key_entry *entry = &g_array_index(study->entries, struct key_entry, i);
+        const struct key_entry *entry = study_entry_at(study, i);
 
         if (study_entry_spares_runs(entry))
             continue;
@@ -165,7 +165,7 @@ static bool add_all(struct reading *reading, const struct study *study, struct s
         return study_locate(study, "platform", error);
     if (study->hostfile && !add_file(reading, study->hostfile, WATCHED, error))
         return study_locate(study, "hostfile", error);
-    if (!plugins_load(study->plugins, error) || !add_listed(reading, study->plugins, error))
+    if (!add_listed(reading, study->plugins, error) || !plugins_load(study->plugins, error))
         return study_locate(study, "plugins", error);
     if (!add_listed(reading, study->inputs, error))
         return study_locate(study, "inputs", error);

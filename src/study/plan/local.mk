@@ -1,6 +1,7 @@
 libsimulator_la_SOURCES += \
     src/study/plan/inputs.c \
     src/study/plan/inputs.h \
+    src/study/plan/keys.c \
     src/study/plan/plan.c \
     src/study/plan/plan.h \
     src/study/plan/prices.c \

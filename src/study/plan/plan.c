@@ -176,7 +176,7 @@ static int line_to_blame(const struct study *study, const char *failure)
         if (variable_at(study, i)->knob->setting && strstr(failure, variable_at(study, i)->knob->setting))
             return variable_at(study, i)->line;
     for (guint i = 0; i < study->entries->len; i++) {
-        const struct key_entry *entry = &g_array_index(study->entries, struct key_entry, i);
+        const struct key_entry *entry = study_entry_at(study, i);
         g_autofree char *name = entry->key ? g_strdup(entry->key) : g_strdup_printf("[%s]", entry->section);
 
         if (g_str_has_prefix(failure, name) || (strchr(name, '/') && strstr(failure, name)) ||

@@ -4,6 +4,8 @@
 #include "study/plan/prices.h"
 #include "study/report/readable.h"
 
+#include <string.h>
+
 /* Times closer than this are one, so that rounding does not choose among equal algorithms. */
 static const double TIE = 1e-9;
 
@@ -18,6 +20,23 @@ json_t *study_point(const struct study *study, const json_t *results, size_t des
                           (design * study_size_count(study) + size) * study_algorithm_count(study) + algorithm);
 }
 
+bool point_ran_itself(const json_t *point)
+{
+    const char *algorithm = text_in(point, "algorithm");
+    g_autofree char *name = algorithm ? g_strndup(algorithm, strcspn(algorithm, ",")) : NULL;
+
+    return !json_is_integer(json_object_get(point, "bytes")) || g_strcmp0(name, text_in(point, "ran")) == 0;
+}
+
+static bool is_faster(const json_t *point, const json_t *other)
+{
+    const double difference = number_in(point, "time_s") - number_in(other, "time_s");
+
+    if (fabs(difference) <= TIE * number_in(other, "time_s"))
+        return point_ran_itself(point) && !point_ran_itself(other);
+    return difference < 0;
+}
+
 json_t *study_best(const struct study *study, const json_t *results, size_t design, guint size)
 {
     json_t *best = NULL;
@@ -25,7 +44,7 @@ json_t *study_best(const struct study *study, const json_t *results, size_t desi
     for (guint algorithm = 0; algorithm < study_algorithm_count(study); algorithm++) {
         json_t *point = study_point(study, results, design, size, algorithm);
 
-        if (!text_in(point, "error") && (!best || number_in(point, "time_s") < number_in(best, "time_s") * (1 - TIE)))
+        if (!text_in(point, "error") && (!best || is_faster(point, best)))
             best = point;
     }
     return best;
@@ -166,22 +185,34 @@ static size_t without_what_ifs(const struct study *study, size_t design)
     return design;
 }
 
-/* By cost, or without prices by the amount of hardware; then by time. */
+/* 0 unless the study varies it. */
+static double rate_of(const json_t *design, const char *knob)
+{
+    const char *text = text_in(json_object_get(design, "knobs"), knob);
+    double rate = 0;
+
+    return text && parse_quantity(text, BYTES_PER_SECOND, &rate, NULL) ? rate : 0;
+}
+
+/* By cost, then by the amount of hardware, then by time. */
 static bool is_cheaper(const json_t *design, const json_t *other)
 {
-    static const char *const counts[] = {"nodes", "switches", "nics", "cables"};
+    const json_t *bill = json_object_get(design, "bill");
+    const json_t *other_bill = json_object_get(other, "bill");
+    const double differences[] = {
+        number_in(design, "cost") - number_in(other, "cost"),
+        number_in(bill, "nodes") - number_in(other_bill, "nodes"),
+        number_in(design, "nodes") - number_in(other, "nodes"),
+        number_in(bill, "nics") - number_in(other_bill, "nics"),
+        number_in(bill, "switches") - number_in(other_bill, "switches"),
+        number_in(bill, "cables") - number_in(other_bill, "cables"),
+        rate_of(design, "nic-rate") - rate_of(other, "nic-rate"),
+        rate_of(design, "gpu-link-rate") - rate_of(other, "gpu-link-rate"),
+    };
 
-    if (number_in(design, "cost") != number_in(other, "cost"))
-        return number_in(design, "cost") < number_in(other, "cost");
-    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
-        const double difference = number_in(json_object_get(design, "bill"), counts[i]) -
-                                  number_in(json_object_get(other, "bill"), counts[i]);
-
-        if (difference != 0)
-            return difference < 0;
-    }
-    if (number_in(design, "nodes") != number_in(other, "nodes"))
-        return number_in(design, "nodes") < number_in(other, "nodes");
+    for (size_t i = 0; i < G_N_ELEMENTS(differences); i++)
+        if (differences[i] != 0)
+            return differences[i] < 0;
     return number_in(design, "time_s") < number_in(other, "time_s") * (1 - TIE);
 }
 
@@ -251,7 +282,8 @@ static bool any_run_has(const struct plan *plan, const char *flag)
 static json_t *assumptions_json(const struct plan *plan, size_t baseline)
 {
     const struct study *study = plan->study;
-    json_t *sentences = json_deep_copy(json_object_get(json_array_get(plan->surveys, baseline), "assumptions"));
+    const json_t *survey = json_array_get(plan->surveys, baseline);
+    json_t *sentences = json_deep_copy(json_object_get(survey, "assumptions"));
     const char *fixed[] = {
         study->sizes
             ? "A time is that of the slowest rank, for one call. A size is the count times the type's size, as "
@@ -268,6 +300,10 @@ static json_t *assumptions_json(const struct plan *plan, size_t baseline)
         any_run_has(plan, "random") ? NULL : "Nothing in the study is random, so each point ran once.",
     };
 
+    json_array_insert_new(sentences, 0,
+                          json_sprintf("%s has %.0f ranks on %.0f nodes.",
+                                       study->designs > 1 ? "The baseline" : "The design", number_in(survey, "ranks"),
+                                       number_in(survey, "nodes")));
     for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
         json_array_append_new(sentences, json_string(fixed[i]));
     if (any_run_has(plan, "random"))

@@ -12,7 +12,10 @@ json_t *study_design(const json_t *results, size_t design);
 /* Every design has all its points, even if only with an error. */
 json_t *study_point(const struct study *study, const json_t *results, size_t design, guint size, guint algorithm);
 
-/* The fastest point of a design at a size, or NULL if they all failed. */
+/* Whether the point's algorithm ran itself, and not a fallback or a selector's choice. */
+bool point_ran_itself(const json_t *point);
+
+/* The fastest point of a design at a size, or NULL if they all failed. Of equals, one that ran itself. */
 json_t *study_best(const struct study *study, const json_t *results, size_t design, guint size);
 
 /* The algorithm, the size and the design of a point, as far as they vary. The caller frees the text. */

@@ -14,17 +14,10 @@
 
 #include <stdlib.h>
 
-static const char *value_of(const struct study *study, const char *knob, size_t design)
-{
-    const struct variable *variable = variable_named(study, knob);
-
-    return variable ? variable->values[design_choice(variable, design)] : NULL;
-}
-
 /* 0 where the study does not say. */
 static int count_of(const struct study *study, const char *knob, size_t design)
 {
-    const char *value = value_of(study, knob, design);
+    const char *value = design_value(study, knob, design);
 
     return value ? (int)strtol(value, NULL, 10) : 0;
 }
@@ -41,7 +34,7 @@ static GStrv assignments_for(const struct study *study, const struct run *run)
 
         if (knob->setting)
             g_ptr_array_add(assignments,
-                            g_strconcat(knob->setting, ":", value_of(study, knob->name, run->design), NULL));
+                            g_strconcat(knob->setting, ":", design_value(study, knob->name, run->design), NULL));
     }
     /* A second job gets nodes of its own, so that the workload stays the same with and without it. */
     if (nodes > 0)
@@ -61,7 +54,7 @@ static bool open_machine(struct machine *machine, const struct plan *plan, const
 
     *machine = (struct machine){.platform = g_strdup(study->platform),
                                 .hostfile = g_strdup(study->hostfile),
-                                .ppn = g_strdup(value_of(study, "ppn", run->design)),
+                                .ppn = g_strdup(design_value(study, "ppn", run->design)),
                                 .engine = g_strdup(study->engine),
                                 .assignments = assignments_for(study, run)};
     if (!machine_open(machine, ranks, error))

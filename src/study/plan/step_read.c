@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    MAX_REPETITIONS = 100000 /* layers, or microbatches */
+    MAX_REPETITIONS = 1000000 /* layers times microbatches */
 };
 
 static const char *const PHASE_NAMES[STEP_PHASES] = {"forward", "backward", "update"};
@@ -159,6 +159,8 @@ bool step_complete(struct step *step, size_t element_size, int *line, GError **e
     }
     if (step->microbatches && step->global_microbatches)
         return refuse(error, "choose one of microbatches and global-microbatches");
+    if ((double)step->layers * (step->microbatches + step->global_microbatches) > MAX_REPETITIONS)
+        return refuse(error, "layers times microbatches pass the limit of %d", MAX_REPETITIONS);
     step->tensor = MAX(step->tensor, 1);
     step->pipeline = MAX(step->pipeline, 1);
     step->expert = MAX(step->expert, 1);

@@ -3,194 +3,17 @@
 #include "base/text_file.h"
 #include "study/plan/prices.h"
 
-#include <limits.h>
-#include <stddef.h>
-#include <string.h>
-
 enum {
     FILE_LIMIT_MIB = 1,
     MOST_MISTAKES = 10,
     USUAL_REPEATS = 5,
-    MOST_SEEDS = INT_MAX - STUDY_MAX_RUNS,
-    FOR_COLLECTIVE = 1 << WORKLOAD_COLLECTIVE,
-    FOR_BUFFERS = FOR_COLLECTIVE | 1 << WORKLOAD_STEP,
 };
 
 const char *const WORKLOAD_NAMES[WORKLOADS] = {"collective", "trace", "program", "step"};
 
-/* A key of [study] that is not a knob. */
-struct key {
-    const char *name;
-    const char *also;
-    bool (*read)(const char *text, void *field, GError **error); /* NULL for one that is read later */
-    size_t field;
-    unsigned only;    /* the workloads that it applies to; 0 for all */
-    bool spares_runs; /* it changes no result, or each run's own description has it */
-};
-
-static bool read_text(const char *text, void *field, GError **error G_GNUC_UNUSED)
-{
-    *(const char **)field = text;
-    return true;
-}
-
-static bool read_files(const char *text, void *field, GError **error)
-{
-    return (*(GStrv *)field = list_split(text, error)) != NULL;
-}
-
-static bool read_command(const char *text, void *field, GError **error)
-{
-    return g_shell_parse_argv(text, NULL, field, error);
-}
-
-static bool read_collective(const char *text, void *field, GError **error)
-{
-    return collective_from_name(text, field, error);
-}
-
-static bool read_engine(const char *text, void *field, GError **error)
-{
-    enum engine_kind engine = 0;
-
-    return engine_from_name(text, &engine, error) && read_text(text, field, error);
-}
-
-static bool read_buffers(const char *text, void *field, GError **error)
-{
-    const char *name = g_ascii_strcasecmp(text, "gpu") == 0 ? "gpu" : "host";
-
-    return g_ascii_strcasecmp(text, name) == 0 ? read_text(name, field, error)
-                                               : refuse(error, "'%s' is neither host nor gpu", text);
-}
-
-static int compare_sizes(const void *a, const void *b)
-{
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
-}
-
-static bool read_sizes(const char *text, void *field, GError **error)
-{
-    GArray *sizes = *(GArray **)field = parse_list(text, BYTES, error);
-
-    if (!sizes)
-        return false;
-    g_array_sort(sizes, compare_sizes);
-    for (guint i = 1; i < sizes->len; i++)
-        if (g_array_index(sizes, size_t, i) == g_array_index(sizes, size_t, i - 1))
-            return refuse(error, "%zu bytes are in the list twice", g_array_index(sizes, size_t, i));
-    return true;
-}
-
-static bool read_element_size(const char *text, void *field, GError **error)
-{
-    double bytes = 0;
-
-    if (!parse_quantity(text, BYTES, &bytes, error))
-        return false;
-    *(int *)field = (int)fmin(bytes, KiB);
-    return (bytes >= 1 && bytes <= KiB) || refuse(error, "an element has from 1 to %d bytes", KiB);
-}
-
-static bool read_count(const char *text, void *field, GError **error)
-{
-    return parse_integer(text, 1, STUDY_MAX_RUNS, field, error);
-}
-
-static bool read_seed(const char *text, void *field, GError **error)
-{
-    return parse_integer(text, 0, MOST_SEEDS, field, error);
-}
-
-static bool read_time(const char *text, void *field, GError **error)
-{
-    return parse_quantity(text, SECONDS, field, error);
-}
-
-static bool read_limit(const char *text, void *field, GError **error)
-{
-    return read_time(text, field, error) && (*(double *)field > 0 || refuse(error, "the time must be above 0"));
-}
-
-static bool read_fraction(const char *text, void *field, GError **error)
-{
-    return parse_quantity(text, PLAIN_NUMBER, field, error) &&
-           (*(double *)field <= 1 || refuse(error, "'%s' is not a fraction, at most 1", text));
-}
-
-static bool read_format(const char *text, void *field G_GNUC_UNUSED, GError **error)
-{
-    int format = 0;
-
-    return parse_integer(text, 1, INT_MAX, &format, error) &&
-           (format <= STUDY_FORMAT || refuse(error, "the study is for a newer collsim, as this one reads format 1"));
-}
-
-#define FIELD(name) .field = offsetof(struct study, name)
-static const struct key KEYS[] = {
-    {"title", .read = read_text, FIELD(title), .spares_runs = true},
-    {"platform", .read = read_text, FIELD(platform)},
-    {"collective", .read = read_collective, FIELD(collective)},
-    {"trace", .read = read_text, FIELD(trace)},
-    {"program", .read = read_command, FIELD(command)},
-    {"algorithms", "algorithm", .spares_runs = true},
-    {"sizes", "size bytes", read_sizes, FIELD(sizes), FOR_COLLECTIVE, .spares_runs = true},
-    {"target", "target-time", read_limit, FIELD(target), .spares_runs = true},
-    {"target-size", .only = FOR_COLLECTIVE, .spares_runs = true},
-    {"repeats", .read = read_count, FIELD(repeats), .spares_runs = true},
-    {"seed", .read = read_seed, FIELD(seed), .spares_runs = true},
-    {"buffers", .read = read_buffers, FIELD(buffers), .only = FOR_BUFFERS},
-    {"element-size", .read = read_element_size, FIELD(element_size), .only = FOR_BUFFERS},
-    {"iterations", .read = read_count, FIELD(iterations), .only = FOR_COLLECTIVE},
-    {"skew", .read = read_time, FIELD(skew), .only = FOR_COLLECTIVE},
-    {"uneven", .read = read_fraction, FIELD(uneven), .only = FOR_COLLECTIVE},
-    {"hostfile", .read = read_text, FIELD(hostfile)},
-    {"engine", .read = read_engine, FIELD(engine)},
-    {"plugins", "plugin", read_files, FIELD(plugins)},
-    {"inputs", .read = read_files, FIELD(inputs)},
-    {"timeout", .read = read_limit, FIELD(timeout), .spares_runs = true},
-    {"format", .read = read_format, .spares_runs = true},
-};
-
-static const struct key_entry *entry_at(const struct study *study, guint index)
-{
-    return &g_array_index(study->entries, struct key_entry, index);
-}
-
-static bool is_in_study(const struct key_entry *entry)
-{
-    return !*entry->section || g_ascii_strcasecmp(entry->section, "study") == 0;
-}
-
 static bool is_in_settings(const struct key_entry *entry)
 {
     return g_ascii_strcasecmp(entry->section, "settings") == 0;
-}
-
-static const struct key *key_of(const struct key_entry *entry)
-{
-    for (size_t i = 0; entry->key && is_in_study(entry) && i < G_N_ELEMENTS(KEYS); i++)
-        if (spelt_as(entry->key, KEYS[i].name, KEYS[i].also))
-            return &KEYS[i];
-    return NULL;
-}
-
-const struct key_entry *study_entry(const struct study *study, const char *key)
-{
-    for (guint i = 0; i < study->entries->len; i++) {
-        const struct key *known = key_of(entry_at(study, i));
-
-        if (known && g_str_equal(known->name, key))
-            return entry_at(study, i);
-    }
-    return NULL;
-}
-
-bool study_entry_spares_runs(const struct key_entry *entry)
-{
-    const struct key *key = key_of(entry);
-
-    return key ? key->spares_runs : !entry->key || is_in_study(entry) || prices_have_section(entry->section);
 }
 
 bool study_locate_line(const struct study *study, int line, GError **error)
@@ -239,27 +62,6 @@ bool study_check_runs(const struct study *study, double runs, GError **error)
     return line ? study_locate_line(study, line, error) : study_locate(study, key, error);
 }
 
-static bool read_key(struct study *study, const struct key_entry *entry, GError **error)
-{
-    const struct knob *knob = knob_find(entry->key);
-    const struct key *key = key_of(entry);
-
-    if (knob)
-        return variable_read(study, knob, entry, error);
-    if (key && study_entry(study, key->name) != entry)
-        return refuse(error, "it is already on line %d", study_entry(study, key->name)->line);
-    if (key)
-        return !key->read || key->read(entry->value, (char *)study + key->field, error);
-    if (strchr(entry->key, '/'))
-        return refuse(error, "a setting belongs under [settings]");
-
-    g_autoptr(GString) names = g_string_new(NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
-        g_string_append_printf(names, " %s", KEYS[i].name);
-    knob_append_names(names);
-    return refuse(error, "unknown key; those of [study] are%s", names->str);
-}
-
 static bool read_setting(struct study *study, const struct key_entry *entry, GError **error)
 {
     g_autoptr(Settings) alone = setting_alone(entry->key, entry->value, error);
@@ -278,8 +80,8 @@ static bool read_entry(struct study *study, const struct key_entry *entry, GErro
 {
     bool (*read)(struct study *, const struct key_entry *, GError **) = NULL;
 
-    if (is_in_study(entry))
-        read = read_key;
+    if (entry_is_in_study(entry))
+        read = keys_read_entry;
     else if (is_in_settings(entry))
         read = read_setting;
     else if (prices_have_section(entry->section))
@@ -307,9 +109,9 @@ static bool read_entries(struct study *study, GError **error)
     for (guint i = 0, count = 0; i < study->entries->len && count < MOST_MISTAKES; i++) {
         g_autoptr(GError) mistake = NULL;
 
-        if (!read_entry(study, entry_at(study, i), &mistake))
-            g_string_append_printf(mistakes, "%s%s:%d: %s", count++ ? "\n" : "", study->path, entry_at(study, i)->line,
-                                   mistake->message);
+        if (!read_entry(study, study_entry_at(study, i), &mistake))
+            g_string_append_printf(mistakes, "%s%s:%d: %s", count++ ? "\n" : "", study->path,
+                                   study_entry_at(study, i)->line, mistake->message);
     }
     return mistakes->len == 0 || refuse(error, "%s", mistakes->str);
 }
@@ -324,8 +126,8 @@ static int find_workload(struct study *study, GError **error)
         if (study_entry(study, WORKLOAD_NAMES[workload]))
             lines[workload] = study_entry(study, WORKLOAD_NAMES[workload])->line;
     for (guint i = study->entries->len; i-- > 0;)
-        if (step_has_section(entry_at(study, i)->section))
-            lines[WORKLOAD_STEP] = entry_at(study, i)->line;
+        if (step_has_section(study_entry_at(study, i)->section))
+            lines[WORKLOAD_STEP] = study_entry_at(study, i)->line;
     for (enum workload workload = 0; workload < WORKLOADS; workload++) {
         if (lines[workload] && line)
             return refuse(error, "%s:%d: a study has one workload, and line %d names another", study->path,
@@ -341,38 +143,6 @@ static int find_workload(struct study *study, GError **error)
     return line;
 }
 
-static bool find_target_size(struct study *study, GError **error)
-{
-    const struct key_entry *entry = study_entry(study, "target-size");
-    double bytes = 0;
-
-    study->target_size = study->sizes->len - 1;
-    if (!entry)
-        return true;
-    if (!parse_quantity(entry->value, BYTES, &bytes, error))
-        return false;
-    return g_array_binary_search(study->sizes, &(size_t){(size_t)bytes}, compare_sizes, &study->target_size) ||
-           refuse(error, "target-size: %s is not one of the sizes", entry->value);
-}
-
-static bool complete_collective(struct study *study, GError **error)
-{
-    const struct table *table = table_of(study->collective);
-
-    if (!study->sizes && (study->collective != COLL_BARRIER || !read_sizes("0", &study->sizes, error)))
-        return refuse(error, "%s needs sizes, as in: sizes = 1KiB:1GiB", table->collective) ||
-               study_locate(study, "collective", error);
-    for (guint i = 0; i < study->sizes->len; i++)
-        if (g_array_index(study->sizes, size_t, i) % (size_t)study->element_size != 0)
-            return refuse(error, "%zu bytes are not a whole number of %d-byte elements; set element-size",
-                          g_array_index(study->sizes, size_t, i), study->element_size) ||
-                   study_locate(study, "sizes", error);
-    if (study->uneven > 0 && !(table->traits & UNEVEN))
-        return refuse(error, "uneven does not apply to %s, whose blocks are equal", table->collective) ||
-               study_locate(study, "uneven", error);
-    return find_target_size(study, error) || study_locate(study, "target-size", error);
-}
-
 static bool complete(struct study *study, GError **error)
 {
     int line = find_workload(study, error);
@@ -381,11 +151,7 @@ static bool complete(struct study *study, GError **error)
         return false;
     if (!study->platform)
         return refuse(error, "%s:1: the study has no platform, as in: platform = dgx-h100", study->path);
-    for (size_t i = 0; i < G_N_ELEMENTS(KEYS); i++)
-        if (KEYS[i].only && !(KEYS[i].only & 1U << study->workload) && study_entry(study, KEYS[i].name))
-            return refuse(error, "%s does not apply to a %s", KEYS[i].name, WORKLOAD_NAMES[study->workload]) ||
-                   study_locate(study, KEYS[i].name, error);
-    if (study->workload == WORKLOAD_COLLECTIVE && !complete_collective(study, error))
+    if (!keys_complete(study, error))
         return false;
     if (study->workload == WORKLOAD_STEP && !step_complete(&study->step, (size_t)study->element_size, &line, error))
         return study_locate_line(study, line, error);

@@ -78,11 +78,10 @@ void study_free(struct study *study);
 typedef struct study Study;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Study, study_free)
 
-/* The entry of [study] with that key, or NULL. */
-const struct key_entry *study_entry(const struct study *study, const char *key);
-
-/* Whether a change to the entry leaves the results of other runs as they are. */
-bool study_entry_spares_runs(const struct key_entry *entry);
+static inline const struct key_entry *study_entry_at(const struct study *study, guint index)
+{
+    return &g_array_index(study->entries, struct key_entry, index);
+}
 
 /* Both put the file and a line in front of *error, and return false. The line of a key that is absent is the first. */
 bool study_locate_line(const struct study *study, int line, GError **error);
@@ -95,7 +94,21 @@ guint study_algorithm_count(const struct study *study);
 /* Refuses more runs than the limit, at the line of the longest list. */
 bool study_check_runs(const struct study *study, double runs, GError **error);
 
-/* The rest is in variables.c. */
+/* In keys.c. */
+
+bool entry_is_in_study(const struct key_entry *entry);
+bool keys_read_entry(struct study *study, const struct key_entry *entry, GError **error);
+
+/* Once the workload is known. Its errors have their line. */
+bool keys_complete(struct study *study, GError **error);
+
+/* The entry of [study] with that key, or NULL. */
+const struct key_entry *study_entry(const struct study *study, const char *key);
+
+/* Whether a change to the entry leaves the results of other runs as they are. */
+bool study_entry_spares_runs(const struct key_entry *entry);
+
+/* In variables.c. */
 
 const struct knob *knob_find(const char *name);
 void knob_append_names(GString *names);
@@ -111,6 +124,9 @@ struct settings *setting_alone(const char *key, const char *value, GError **erro
 bool variable_read(struct study *study, const struct knob *knob, const struct key_entry *entry, GError **error);
 bool variables_complete(struct study *study, GError **error);
 const struct variable *variable_named(const struct study *study, const char *name);
+
+/* The design's value of the knob of that name; NULL where the study does not set it. */
+const char *design_value(const struct study *study, const char *knob, size_t design);
 
 static inline const struct variable *variable_at(const struct study *study, guint index)
 {

@@ -121,6 +121,13 @@ const struct variable *variable_named(const struct study *study, const char *nam
     return NULL;
 }
 
+const char *design_value(const struct study *study, const char *knob, size_t design)
+{
+    const struct variable *variable = variable_named(study, knob);
+
+    return variable ? variable->values[design_choice(variable, design)] : NULL;
+}
+
 bool variable_read(struct study *study, const struct knob *knob, const struct key_entry *entry, GError **error)
 {
     const struct variable *earlier = variable_named(study, knob->name);

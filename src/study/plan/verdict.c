@@ -108,16 +108,33 @@ static size_t judge_target(struct verdict *verdict)
     return design;
 }
 
+/* NULL if there is none. The caller frees the text. */
+static char *winner_at(const struct verdict *verdict, size_t design, guint size)
+{
+    const json_t *best = best_at(verdict, design, size);
+
+    if (!best || point_ran_itself(best))
+        return g_strdup(text_in(best, "algorithm"));
+    return g_strdup_printf("%s (running %s)", text_in(best, "algorithm"), text_in(best, "ran"));
+}
+
+static bool wins_at(const struct verdict *verdict, size_t design, guint size, const char *winner)
+{
+    g_autofree char *name = winner_at(verdict, design, size);
+
+    return g_strcmp0(name, winner) == 0;
+}
+
 static void judge_algorithms(struct verdict *verdict, size_t design)
 {
     const struct study *study = verdict->study;
 
-    SAY(verdict, "With %s, the fastest algorithm is", text_in(study_design(verdict->results, design), "label"));
+    SAY(verdict, "%s %s, the fastest algorithm is", study->designs > 1 ? "With" : "On",
+        text_in(study_design(verdict->results, design), "label"));
     for (guint first = 0, last = 0, said = 0; first < study_size_count(study); first = ++last) {
-        const char *winner = text_in(best_at(verdict, design, first), "algorithm");
+        g_autofree char *winner = winner_at(verdict, design, first);
 
-        while (last + 1 < study_size_count(study) &&
-               g_strcmp0(text_in(best_at(verdict, design, last + 1), "algorithm"), winner) == 0)
+        while (last + 1 < study_size_count(study) && wins_at(verdict, design, last + 1, winner))
             last++;
         if (!winner)
             continue;
@@ -136,8 +153,7 @@ static void judge_time(struct verdict *verdict, size_t design)
     const json_t *explanation = json_object_get(best, "explanation");
     g_autofree char *label = point_label(verdict->study, best, NULL);
 
-    SAY(verdict, "%s%s %s", *label ? "For " : "", *label ? label : "The time is", *label ? "the time is " : "");
-    SAY(verdict, "%s", time_in(best).text);
+    SAY(verdict, "The time%s%s is %s", *label ? " for " : "", label, time_in(best).text);
     if (number_in(explanation, "over_lower_bound") > 0)
         SAY(verdict, ", %.3g times the lower bound", number_in(explanation, "over_lower_bound"));
     if (text_in(explanation, "verdict"))
@@ -156,9 +172,11 @@ static double change_of(const json_t *from, const json_t *to)
 static void say_change(struct verdict *verdict, double change)
 {
     if (change >= 1)
-        SAY(verdict, "%.3g times as long", change + 1);
+        SAY(verdict, "%s times as long", readable(change + 1, PLAIN_NUMBER).text);
+    else if (fabs(change) < 5e-4)
+        SAY(verdict, "the same");
     else
-        SAY(verdict, fabs(change) < 0.1 ? "%+.1f%%" : "%+.0f%%", fabs(change) < 5e-4 ? 0 : 100 * change);
+        SAY(verdict, "%+.*f%%", fabs(change) < 0.1, 100 * change);
 }
 
 struct effect {
@@ -229,13 +247,13 @@ static double say_values(struct verdict *verdict, const struct variable *variabl
         variable->values[design_choice(variable, verdict->baseline)], time_in(baseline).text);
     say_deciding_size(verdict);
     SAY(verdict, ")");
-    for (size_t choice = 0; choice < variable->count; choice++) {
+    for (size_t choice = 0, said = 0; choice < variable->count; choice++) {
         const json_t *design = study_design(verdict->results, design_with(variable, verdict->baseline, choice));
         const double extra = number_in(design, "cost") - number_in(baseline, "cost");
 
         if (design == baseline)
             continue;
-        SAY(verdict, ", %s %s ", variable->knob->name, variable->values[choice]);
+        SAY(verdict, "%s %s %s ", said++ ? ";" : ",", variable->knob->name, variable->values[choice]);
         if (!json_is_number(json_object_get(design, "time_s"))) {
             SAY(verdict, "has no result");
             continue;
