@@ -33,19 +33,11 @@ struct link_traits {
     enum link_class link_class;
 };
 
-/* Between two GPUs of a node, a flow may stop at the switch that is halfway, or start there. */
-enum reach {
-    WHOLE_WAY,
-    INTO_SWITCH,
-    OUT_OF_SWITCH,
-};
-
 /* All zero is the usual route. */
 struct route_choice {
     bool by_nics; /* between nodes, the following and not the nearest */
     int source_nic;
     int destination_nic;
-    enum reach reach;
 };
 
 #endif

@@ -126,16 +126,6 @@ const struct route *platform_route(struct platform *platform, int source, int de
     return found ? &platform->last_route : NULL;
 }
 
-/* Of an odd number of links, both halves have the middle one. */
-static void keep_half(struct route *route, enum reach reach)
-{
-    const int kept = (route->length + 1) / 2;
-
-    route->links += reach == OUT_OF_SWITCH ? route->length - kept : 0;
-    route->length = kept;
-    route->latency /= 2;
-}
-
 static void add_memory(struct platform *platform, int host)
 {
     const int link = platform->first_memory_link + platform_host_node(platform, host);
@@ -169,7 +159,5 @@ const struct route *platform_flow_route(struct platform *platform, int source, i
         return NULL;
     if (platform->model.costs.memory_bandwidth > 0)
         pass_through_memory(platform, source, destination);
-    if (choice && choice->reach != WHOLE_WAY)
-        keep_half(route, choice->reach);
     return route;
 }
