@@ -27,7 +27,8 @@ struct network *network_new(enum engine_kind kind, struct platform *platform, GE
         return NULL;
     }
     if (kind == ENGINE_SIMGRID && platform_model(platform)->costs.first_key) {
-        refuse(error, "the simgrid engine cannot model the setting %s; use the native engine",
+        refuse(error,
+               "the simgrid engine cannot model the setting %s; use the native engine, or --cfg=network/real-costs:no",
                platform_model(platform)->costs.first_key);
         return NULL;
     }

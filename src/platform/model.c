@@ -63,10 +63,10 @@ static bool check(const struct model *model, const struct settings *settings, GE
     return true;
 }
 
-/* Reads a setting that only the native engine honours, and which changes nothing while it is `neutral`. */
+/* Reads a setting that changes nothing while it is `neutral`, and notes in `costs` if it is not. */
 static double cost(struct costs *costs, const struct settings *settings, const char *key, double neutral)
 {
-    const double value = settings_number(settings, key);
+    const double value = settings_flag(settings, "network/real-costs") ? settings_number(settings, key) : neutral;
 
     if (value != neutral && !costs->first_key)
         costs->first_key = g_intern_string(key);
@@ -155,7 +155,7 @@ bool model_from_settings(struct model *model, const struct settings *settings, G
         .timing_precision = settings_number(settings, "precision/timing"),
         .detached_below = (size_t)settings_number(settings, "smpi/send-is-detached-thresh"),
         .eager_below = (size_t)settings_number(settings, "smpi/async-small-thresh"),
-        .eager_copy_rate = settings_number(settings, "network/eager-copy-rate"),
+        .eager_copy_rate = cost(&(struct costs){0}, settings, "network/eager-copy-rate", 0),
         .overheads = {settings_table(settings, "smpi/os"), settings_table(settings, "smpi/ois"),
                       settings_table(settings, "smpi/or")},
     };

@@ -73,7 +73,7 @@ cluster() {
 cluster "" "<prop id='collsim/network/nic/bandwidth-factor' value='0.5'/>"
 message 21 $LONG --platform plain.xml
 message 6 $LONG --platform plain.xml --cfg=network/nic/bandwidth-factor:2
-message 11 $LONG --platform plain.xml --cfg=network/nic/bandwidth-factor:1 --engine simgrid
+message 11 $LONG --platform plain.xml --cfg=network/real-costs:no --engine simgrid
 message 6 $LONG --platform plain.xml --ppn 2 --cfg=network/node-memory-bandwidth:50GBps
 fails_with 2 'cannot model the setting network/nic/bandwidth-factor' -- \
     collsim bench bcast --np 2 --bytes 4 --platform plain.xml --engine simgrid
