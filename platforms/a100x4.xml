@@ -21,6 +21,7 @@
   </config>
   <zone id="world" routing="Full">
     <prop id="collsim/format" value="1"/>
+    <prop id="collsim/nccl/amd-hosts" value="yes"/>
     <prop id="collsim/assumption-1" value="A full fat tree stands in for the dragonfly, whose adaptive routing is not modelled."/>
     <prop id="collsim/assumption-2" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
     <zone id="a100x4" routing="Floyd">

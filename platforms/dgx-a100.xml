@@ -23,6 +23,7 @@
   </config>
   <zone id="world" routing="Full">
     <prop id="collsim/format" value="1"/>
+    <prop id="collsim/nccl/amd-hosts" value="yes"/>
     <prop id="collsim/assumption-1" value="The socket link and the host memory bandwidth are estimates."/>
     <prop id="collsim/assumption-2" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
     <zone id="dgx-a100" routing="Floyd">

@@ -70,10 +70,12 @@ static bool read_nccl(struct nccl_costs *costs, const struct settings *settings,
 {
     *costs = (struct nccl_costs){
         .launch = settings_number(settings, "nccl/launch"),
+        .channels_setup = settings_number(settings, "nccl/channels-setup"),
         .call_interval = settings_number(settings, "nccl/call-interval"),
         .nvls_setup = settings_number(settings, "nccl/nvls-setup"),
         .network_gap = settings_number(settings, "nccl/network-gap"),
         .p2p_setup = settings_number(settings, "nccl/p2p-setup"),
+        .amd_hosts = settings_flag(settings, "nccl/amd-hosts"),
         .p2p_gap = settings_number(settings, "nccl/p2p-gap"),
     };
     for (int i = 0; i < NCCL_PROTOCOLS; i++)

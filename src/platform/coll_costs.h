@@ -26,6 +26,7 @@ struct nccl_protocol_costs {
 struct nccl_costs {
     struct nccl_protocol_costs by_protocol[NCCL_PROTOCOLS];
     double launch;
+    double channels_setup;
     double call_interval;
     double link_efficiency;
     double copy_speed;
@@ -40,6 +41,7 @@ struct nccl_costs {
     double p2p_efficiency;
     unsigned protocols; /* a bit for each that the user allows; 0 leaves it to the platform */
     enum nvls_use nvls;
+    bool amd_hosts;
     int rings; /* 0 leaves it to the platform */
 };
 

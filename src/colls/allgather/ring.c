@@ -63,8 +63,7 @@ static struct buffer next_piece(const struct coll *coll, const struct blocks *bl
     return buffer_slice(rest, 0, rest.count <= most ? rest.count : most);
 }
 
-/* Träff et al., 2008: long blocks travel in pieces, so that they do not hold up short ones. A piece is a segment, or
- * the shortest block if that is longer. */
+/* Träff et al., 2008: long blocks travel in pieces, so that they do not hold up short ones. A piece is a segment. */
 void allgather_ring_in_pieces(struct coll *coll, const struct coll_args *args)
 {
     const struct blocks *blocks = &args->result_blocks;
@@ -72,15 +71,11 @@ void allgather_ring_in_pieces(struct coll *coll, const struct coll_args *args)
     const size_t segment = coll_segment(coll, args->result.count);
     struct stream out = {0, size - 1, 0};
     struct stream in = {1, size, 0};
-    size_t shortest = args->input.count;
 
-    for (int rank = 0; rank < size; rank++)
-        shortest = block(blocks, rank).count < shortest ? block(blocks, rank).count : shortest;
     allgather_keep_own(coll, args);
     while (out.distance < out.end || in.distance < in.end) {
-        const size_t most = shortest > segment ? shortest : segment;
-        const struct buffer sent = next_piece(coll, blocks, &out, most);
-        const struct buffer received = next_piece(coll, blocks, &in, most);
+        const struct buffer sent = next_piece(coll, blocks, &out, segment);
+        const struct buffer received = next_piece(coll, blocks, &in, segment);
 
         if (sent.count > 0)
             coll_post_send(coll, sent, coll_shifted(coll, 1));

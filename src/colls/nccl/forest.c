@@ -5,7 +5,7 @@
 #include <glib.h>
 
 /* Inside a node, LL and LL128 pass on what their threads hold, without waiting for the rest of a chunk. */
-static const size_t HELD_BYTES[] = {[NCCL_LL] = 512 * 8, [NCCL_LL128] = 640 * 60, [NCCL_SIMPLE] = G_MAXSIZE};
+static const size_t HELD_BYTES[] = {[NCCL_LL] = 512 * 8, [NCCL_LL128] = 640 * 8, [NCCL_SIMPLE] = G_MAXSIZE};
 
 struct arrival {
     int tree;

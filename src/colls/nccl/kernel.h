@@ -40,6 +40,7 @@ struct nccl_graph {
     unsigned protocols; /* a bit for each that the selector may choose */
     bool on_nvlink;
     bool switch_reduces;
+    bool amd_hosts;
     double link_rate;     /* nominal, for one ring beside the others; infinite with one rank on each node */
     double network_rate;  /* the same between nodes */
     double route_latency; /* between nodes, on average */
@@ -64,16 +65,25 @@ struct nccl_hop {
     int peer_ring; /* whose NIC it enters by */
     int turn;      /* among the sender's messages to other nodes in a round of an all-to-all */
     double channels;
-    size_t bytes; /* that take time, whatever the buffer holds */
+    bool bytewise; /* an allgather's kernel works on single bytes, whatever the type */
+    size_t bytes;  /* that take time, whatever the buffer holds */
+};
+
+/* What a kernel copies within its GPU after its last message, in bytes. */
+struct nccl_copy {
+    enum nccl_protocol protocol;
+    int channels;
+    size_t own;
+    size_t received;
 };
 
 struct nccl_backend {
     /* Whether the ranks have GPUs, or the user has said how many rings to make without. */
     bool (*applies)(struct member *member);
     const struct nccl_graph *(*graph)(struct member *member);
-    /* Between these two, copies and reductions take no time of their own. The last copy is not hidden by a send. */
-    void (*launch)(struct member *member, enum nccl_pattern pattern, enum nccl_protocol protocol);
-    void (*finish)(struct member *member, const struct nccl_hop *last_copy);
+    /* Between these two, reductions take no time of their own. `last_copy` may be NULL. */
+    void (*launch)(struct member *member, enum nccl_pattern pattern, enum nccl_protocol protocol, int channels);
+    void (*finish)(struct member *member, const struct nccl_copy *last_copy);
     struct transfer *(*send)(struct member *member, struct buffer buffer, const struct nccl_hop *hop);
     struct transfer *(*receive)(struct member *member, struct buffer buffer, int from, int tag);
     /* The steady part of a pipeline: bytes that load the links, without latency, data or a receive. */
@@ -85,12 +95,12 @@ static inline const struct nccl_graph *nccl_graph(struct coll *coll)
     return coll->backend->nccl->graph(coll->member);
 }
 
-static inline void nccl_launch(struct coll *coll, enum nccl_pattern pattern, enum nccl_protocol protocol)
+static inline void nccl_launch(struct coll *coll, enum nccl_pattern pattern, enum nccl_protocol protocol, int channels)
 {
-    coll->backend->nccl->launch(coll->member, pattern, protocol);
+    coll->backend->nccl->launch(coll->member, pattern, protocol, channels);
 }
 
-static inline void nccl_finish(struct coll *coll, const struct nccl_hop *last_copy)
+static inline void nccl_finish(struct coll *coll, const struct nccl_copy *last_copy)
 {
     coll->backend->nccl->finish(coll->member, last_copy);
 }
@@ -131,6 +141,12 @@ static inline int ring_head(const struct nccl_graph *graph, int ring, int node)
 static inline bool nccl_same_node(const struct nccl_graph *graph, int rank, int other)
 {
     return graph->locality->node_of[rank] == graph->locality->node_of[other];
+}
+
+/* The payload of one slot of a channel's buffer. */
+static inline size_t nccl_slot_bytes(enum nccl_protocol protocol)
+{
+    return (const size_t[]){[NCCL_LL] = 32768, [NCCL_LL128] = 576000, [NCCL_SIMPLE] = 524288}[protocol];
 }
 
 /* NCCL adds a channel only when each has this much to do: its threads times a threshold for each. */

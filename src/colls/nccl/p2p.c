@@ -67,10 +67,13 @@ void nccl_alltoall(struct coll *coll, const struct coll_args *args)
     const struct locality *locality = coll_locality(coll);
     const int nodes_at_once = MAX(PEERS_AT_ONCE / locality->most, 1);
     const struct buffer own = block(&args->input_blocks, coll->rank);
-    const struct nccl_hop own_copy = hop_of(coll, own, coll->rank);
+    const struct nccl_hop usual = hop_of(coll, own, coll->rank);
+    const struct nccl_copy last_copy = {usual.protocol,
+                                        (int)MIN(usual.channels * MAX(coll->size - 1, 1), MOST_CHANNELS), usual.bytes,
+                                        coll_bytes(coll, args->result) - usual.bytes};
 
-    nccl_launch(coll, NCCL_P2P, own_copy.protocol);
-    coll_copy(coll, block(&args->result_blocks, coll->rank), own);
+    nccl_launch(coll, NCCL_P2P, usual.protocol, last_copy.channels);
+    coll_copy_piece(coll, block(&args->result_blocks, coll->rank), own);
     for (int distance = 0, turn = 0; distance < locality->nodes; distance++) {
         turn = post_at_distance(coll, args, distance, turn);
         if (distance > 0 && distance % nodes_at_once == 0) {
@@ -79,5 +82,5 @@ void nccl_alltoall(struct coll *coll, const struct coll_args *args)
         }
     }
     coll_wait_all(coll);
-    nccl_finish(coll, &own_copy);
+    nccl_finish(coll, &last_copy);
 }

@@ -45,7 +45,7 @@ static void pass_on(struct coll *coll, int index, void *data)
         nccl_send(coll, out,
                   &(struct nccl_hop){NCCL_RING, (enum nccl_protocol)coll->parameters->protocol,
                                      ring_rank(graph, ring, place + 1), .tag = ring, .ring = ring, .peer_ring = ring,
-                                     .channels = (double)trips->channels / trips->rings,
+                                     .channels = (double)trips->channels / trips->rings, .bytewise = !trips->op,
                                      .bytes = coll_bytes(coll, out)});
     }
     coll_wait_all(coll);
@@ -69,26 +69,25 @@ static void go_round(struct coll *coll, struct blocks blocks, const struct opera
                           smaller_of(channels, graph->rings),
                           channels};
     const int steps = trips.reducing_steps + (gathers ? coll->size - 1 : 0);
+    const size_t own = coll_bytes(coll, block(&blocks, coll->rank));
 
+    nccl_launch(coll, NCCL_RING, protocol, channels);
     if (!blocks.starts)
         coll_repeat(coll, steps, pass_on, &trips);
     for (int index = 0; blocks.starts && index < steps; index++)
         pass_on(coll, index, &trips);
-    nccl_finish(coll, &(struct nccl_hop){NCCL_RING, protocol, .channels = channels,
-                                         .bytes = coll_bytes(coll, block(&blocks, coll->rank))});
+    nccl_finish(coll, &(struct nccl_copy){protocol, channels, own, own});
 }
 
 void nccl_allreduce_ring(struct coll *coll, const struct coll_args *args)
 {
-    nccl_launch(coll, NCCL_RING, (enum nccl_protocol)coll->parameters->protocol);
-    coll_copy(coll, args->result, args->input);
+    coll_copy_piece(coll, args->result, args->input);
     go_round(coll, blocks_even(args->result, coll->size), args->op, true);
 }
 
 void nccl_allgather_ring(struct coll *coll, const struct coll_args *args)
 {
-    nccl_launch(coll, NCCL_RING, (enum nccl_protocol)coll->parameters->protocol);
-    coll_copy(coll, block(&args->result_blocks, coll->rank), args->input);
+    coll_copy_piece(coll, block(&args->result_blocks, coll->rank), args->input);
     go_round(coll, args->result_blocks, NULL, true);
 }
 
@@ -96,8 +95,7 @@ void nccl_reduce_scatter_ring(struct coll *coll, const struct coll_args *args)
 {
     const struct blocks sums = blocks_like(args->input_blocks, coll_scratch(coll, args->input.count));
 
-    nccl_launch(coll, NCCL_RING, (enum nccl_protocol)coll->parameters->protocol);
-    coll_copy(coll, sums.whole, args->input);
+    coll_copy_piece(coll, sums.whole, args->input);
     go_round(coll, sums, args->op, false);
     coll_copy_piece(coll, args->result, block(&sums, coll->rank));
 }

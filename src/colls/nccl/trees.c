@@ -12,9 +12,6 @@ enum {
     NODE_CHILDREN = 2,
 };
 
-/* The payload of one slot of a channel's buffer. */
-static const size_t SLOT_BYTES[] = {[NCCL_LL] = 32 * KiB, [NCCL_LL128] = 576000, [NCCL_SIMPLE] = 512 * KiB};
-
 /* Cost: P-1 latencies and chunks, and n bytes sent by each rank. A reduction flows the same way round as a broadcast.
  */
 static void run_chains(struct coll *coll, struct buffer buffer, int root, const struct operation *op)
@@ -25,7 +22,7 @@ static void run_chains(struct coll *coll, struct buffer buffer, int root, const 
     const struct blocks shares = blocks_even(buffer, smaller_of(channels, graph->rings));
     const int outwards = op ? -1 : 1;
     struct forest forest = {
-        NCCL_CHAIN, protocol, op, !op, (double)channels / shares.count, .chunk = SLOT_BYTES[protocol]};
+        NCCL_CHAIN, protocol, op, !op, (double)channels / shares.count, .chunk = nccl_slot_bytes(protocol)};
 
     forest_plant(coll, &forest, shares.count, 1);
     for (int ring = 0; ring < shares.count; ring++) {
@@ -39,13 +36,13 @@ static void run_chains(struct coll *coll, struct buffer buffer, int root, const 
         if (ring_rank(graph, ring, place + outwards) != root)
             branch_adopt(branch, ring_rank(graph, ring, place + outwards));
     }
+    nccl_launch(coll, NCCL_CHAIN, protocol, channels);
     forest_run(coll, &forest);
     nccl_finish(coll, NULL);
 }
 
 void nccl_bcast_chain(struct coll *coll, const struct coll_args *args)
 {
-    nccl_launch(coll, NCCL_CHAIN, (enum nccl_protocol)coll->parameters->protocol);
     run_chains(coll, args->result, args->root, NULL);
 }
 
@@ -53,8 +50,7 @@ void nccl_reduce_chain(struct coll *coll, const struct coll_args *args)
 {
     const struct buffer sum = coll->rank == args->root ? args->result : coll_scratch(coll, args->input.count);
 
-    nccl_launch(coll, NCCL_CHAIN, (enum nccl_protocol)coll->parameters->protocol);
-    coll_copy(coll, sum, args->input);
+    coll_copy_piece(coll, sum, args->input);
     run_chains(coll, sum, args->root, args->op);
 }
 
@@ -119,10 +115,9 @@ void nccl_allreduce_tree(struct coll *coll, const struct coll_args *args)
         blocks_even(args->result, smaller_of(channels, graph->rings * (locality->nodes > 1 ? 2 : 1)));
     struct forest forest = {NCCL_TREE, protocol, args->op, true, .channels = (double)channels / shares.count};
 
-    nccl_launch(coll, NCCL_TREE, protocol);
-    coll_copy(coll, args->result, args->input);
+    coll_copy_piece(coll, args->result, args->input);
     forest_plant(coll, &forest, shares.count, NODE_CHILDREN + 1);
-    forest.chunk = chunk_for(&forest, bytes, locality->most - 1 + node_levels(graph), SLOT_BYTES[protocol]);
+    forest.chunk = chunk_for(&forest, bytes, locality->most - 1 + node_levels(graph), nccl_slot_bytes(protocol));
     for (int tree = 0; tree < shares.count; tree++) {
         struct branch *branch = &forest.branches[tree];
         const int ring = tree % graph->rings;
@@ -137,6 +132,7 @@ void nccl_allreduce_tree(struct coll *coll, const struct coll_args *args)
         if (place + 1 < locality->starts[node + 1])
             branch_adopt(branch, ring_rank(graph, ring, place + 1));
     }
+    nccl_launch(coll, NCCL_TREE, protocol, channels);
     forest_run(coll, &forest);
     nccl_finish(coll, NULL);
 }
@@ -167,6 +163,7 @@ static void run_stars(struct coll *coll, const struct forest *forest, int centre
         hop.bytes += forest_steady_bytes(coll, forest, &forest->branches[tree], hop.to);
     if (forest->op && forest->broadcasts)
         hop.bytes += hop.bytes / (size_t)centres;
+    nccl_launch(coll, NCCL_SWITCH, NCCL_SIMPLE, NVLS_CHANNELS);
     if (hop.to != coll->rank)
         nccl_stream(coll, &hop);
     forest_run(coll, forest);
@@ -197,8 +194,7 @@ void nccl_allreduce_nvls(struct coll *coll, const struct coll_args *args)
     struct forest forest = {NCCL_SWITCH, NCCL_SIMPLE, args->op, true,
                             .channels = (double)NVLS_CHANNELS * centres / shares.count};
 
-    nccl_launch(coll, NCCL_SWITCH, NCCL_SIMPLE);
-    coll_copy(coll, args->result, args->input);
+    coll_copy_piece(coll, args->result, args->input);
     if (graph->locality->nodes == 1) {
         run_on_one_switch(coll, blocks_even(args->result, coll->size), args->op, true);
         return;
@@ -219,8 +215,7 @@ void nccl_allreduce_nvls(struct coll *coll, const struct coll_args *args)
 
 void nccl_allgather_nvls(struct coll *coll, const struct coll_args *args)
 {
-    nccl_launch(coll, NCCL_SWITCH, NCCL_SIMPLE);
-    coll_copy(coll, block(&args->result_blocks, coll->rank), args->input);
+    coll_copy_piece(coll, block(&args->result_blocks, coll->rank), args->input);
     run_on_one_switch(coll, args->result_blocks, NULL, true);
 }
 
@@ -228,8 +223,7 @@ void nccl_reduce_scatter_nvls(struct coll *coll, const struct coll_args *args)
 {
     const struct blocks sums = blocks_like(args->input_blocks, coll_scratch(coll, args->input.count));
 
-    nccl_launch(coll, NCCL_SWITCH, NCCL_SIMPLE);
-    coll_copy(coll, sums.whole, args->input);
+    coll_copy_piece(coll, sums.whole, args->input);
     run_on_one_switch(coll, sums, args->op, false);
     coll_copy_piece(coll, args->result, block(&sums, coll->rank));
 }

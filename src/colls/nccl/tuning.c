@@ -94,7 +94,9 @@ static double transfer_time(const struct call *call, double bandwidth)
 
 static double ll_limit(const struct call *call)
 {
-    return call->nodes == 1 ? LIMITS[call->graph->generation].ll : (call->nodes == 2 ? 39 : 20.4);
+    if (call->nodes == 1)
+        return LIMITS[call->graph->generation].ll;
+    return call->graph->amd_hosts ? (call->nodes == 2 ? 22.5 : 19) : (call->nodes == 2 ? 39 : 20.4);
 }
 
 static double hop_inside(const struct call *call, const struct latencies *latencies)
@@ -117,7 +119,7 @@ static double ring_estimate(const struct call *call, enum nccl_protocol protocol
     if (table_of(call->collective)->traits & ROOTED)
         return latencies->base + in * (call->graph->rings == 1 ? 1 : call->ranks) + transfer_time(call, bus);
     if (call->nodes > 1)
-        in = fmax(in, protocol == NCCL_SIMPLE ? 3 : 1);
+        in = fmax(in, (call->graph->amd_hosts ? 2 : 1) * (protocol == NCCL_SIMPLE ? 3 : 1));
 
     double latency = latencies->base + trips * ((call->ranks - call->nodes) * in + (call->nodes - 1) * out);
     if (trips == 2 && protocol == NCCL_SIMPLE && call->nodes > 1 &&

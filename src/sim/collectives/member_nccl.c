@@ -22,13 +22,13 @@ static const struct nccl_graph *graph_of(struct member *member)
     return member->instance->communicator->nccl_graph;
 }
 
-static void launch(struct member *member, enum nccl_pattern pattern, enum nccl_protocol protocol)
+static void launch(struct member *member, enum nccl_pattern pattern, enum nccl_protocol protocol, int channels)
 {
     member->in_kernel = true;
-    member_spend(member, nccl_launch_time(costs_of(member), pattern, protocol), TIME_OVERHEAD);
+    member_spend(member, nccl_launch_time(costs_of(member), pattern, protocol, channels), TIME_OVERHEAD);
 }
 
-static void finish(struct member *member, const struct nccl_hop *last_copy)
+static void finish(struct member *member, const struct nccl_copy *last_copy)
 {
     const struct nccl_costs *costs = costs_of(member);
 

@@ -8,39 +8,51 @@ G_STATIC_ASSERT((int)NCCL_PROTOCOLS == (int)NCCL_PROTOCOL_COUNT);
 static const double PAYLOAD_SHARE[] = {[NCCL_LL] = 0.5, [NCCL_LL128] = 120.0 / 128, [NCCL_SIMPLE] = 1};
 
 /* What one block of threads moves on an A100, in bytes per second, and other generations against it. */
-static const double CHANNEL_RATE[] = {[NCCL_LL] = 9e9, [NCCL_LL128] = 7.5e9, [NCCL_SIMPLE] = 16e9};
+static const double CHANNEL_RATE[] = {[NCCL_LL] = 12e9, [NCCL_LL128] = 10e9, [NCCL_SIMPLE] = 16e9};
 static const double GENERATION_SPEED[] = {[VOLTA] = 0.8, [AMPERE] = 1, [HOPPER] = 1.6, [BLACKWELL] = 2};
 
+/* LL on single bytes, against wider types. */
+static const double BYTEWISE_LL_SPEED = 0.65;
+
 /* A copy that stays on the GPU, against a send. */
-static const double COPY_SPEED = 1.6;
+static const double COPY_SPEED = 2;
 
 /* A hop over PCIe against one over NVLink, as in NCCL's estimates for LL and Simple. */
 static const double PCI_SLOWDOWN = 1.67;
 
-/* A ring step with Simple is at most this much on a channel, and goes as two messages. */
-static const double RING_CHUNK = 2 * MiB;
+/* A ring step with Simple goes as two messages on each channel. */
 static const double SIMPLE_SLICES = 2;
 
-double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol)
+double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol,
+                        int channels)
 {
+    const double launch = costs->launch + costs->channels_setup * (1 - 1.0 / channels);
+
     if (pattern == NCCL_SWITCH)
-        return costs->launch + costs->nvls_setup;
-    return costs->launch + (pattern == NCCL_P2P ? costs->p2p_setup : costs->by_protocol[protocol].setup);
+        return launch + costs->nvls_setup;
+    return launch + (pattern == NCCL_P2P ? costs->p2p_setup : costs->by_protocol[protocol].setup);
+}
+
+static double usual_rate(const struct nccl_graph *graph, const struct nccl_hop *hop)
+{
+    return hop->channels * CHANNEL_RATE[hop->protocol] * GENERATION_SPEED[graph->generation] *
+           (hop->bytewise && hop->protocol == NCCL_LL ? BYTEWISE_LL_SPEED : 1);
 }
 
 static double channels_rate(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop)
 {
-    return hop->channels * CHANNEL_RATE[hop->protocol] * GENERATION_SPEED[graph->generation] *
-           costs->by_protocol[hop->protocol].speed;
+    return usual_rate(graph, hop) * costs->by_protocol[hop->protocol].speed;
 }
 
-/* Between nodes the NICs set the pace, so all copies but that of the last chunk are hidden. */
-double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *copy)
+/* A rank's own block is never sent, and no send overlaps the emptying of the last slot that it receives. Between nodes
+ * the NICs set the pace, which hides the first. */
+double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_copy *copy)
 {
-    const double bytes = (double)copy->bytes;
+    const struct nccl_hop hop = {.protocol = copy->protocol, .channels = copy->channels};
+    const double last_slot = fmin((double)copy->received, hop.channels * (double)nccl_slot_bytes(hop.protocol));
 
-    return (graph->locality->nodes > 1 ? fmin(bytes, copy->channels * RING_CHUNK) : bytes) /
-           (channels_rate(costs, graph, copy) * COPY_SPEED * costs->copy_speed);
+    return ((graph->locality->nodes > 1 ? 0 : (double)copy->own) + last_slot) /
+           (usual_rate(graph, &hop) * COPY_SPEED * costs->copy_speed);
 }
 
 static double latency_inside(const struct nccl_costs *costs, const struct nccl_graph *graph,
@@ -57,14 +69,14 @@ static double efficiency_of(const struct nccl_costs *costs, const struct nccl_ho
     return PAYLOAD_SHARE[hop->protocol] * (inside ? in_node : between);
 }
 
-/* 0 for none. In an all-to-all, half of a channel's threads send while the others receive. */
+/* 0 for none. */
 static double rate_cap(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop,
                        bool inside)
 {
     if (hop->pattern == NCCL_SWITCH)
         return 0;
 
-    const double rate = channels_rate(costs, graph, hop) / (hop->pattern == NCCL_P2P ? 2 : 1);
+    const double rate = channels_rate(costs, graph, hop);
     return inside || hop->protocol != NCCL_LL ? rate : fmin(rate, hop->channels * costs->ll_network_rate);
 }
 
@@ -89,7 +101,7 @@ static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct
                                 graph->route_latency + fmax(out, time_alone(hop, rate_cap(costs, graph, hop, false)));
 
         step += (crossing - step) * nodes / graph->size;
-        step = fmax(step, costs->network_gap * hop->channels * (hop->protocol == NCCL_SIMPLE ? SIMPLE_SLICES : 1));
+        step = hypot(step, costs->network_gap * hop->channels * (hop->protocol == NCCL_SIMPLE ? SIMPLE_SLICES : 1));
     }
     return (struct flow_hints){.rate_cap = cap,
                                .efficiency = efficiency_of(costs, hop, inside),

@@ -6,8 +6,9 @@
 #include "network/engine.h"
 #include "platform/coll_costs.h"
 
-double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol);
-double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *copy);
+double nccl_launch_time(const struct nccl_costs *costs, enum nccl_pattern pattern, enum nccl_protocol protocol,
+                        int channels);
+double nccl_copy_time(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_copy *copy);
 
 struct flow_hints nccl_message_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
                                      const struct nccl_hop *hop, bool inside);

@@ -335,6 +335,7 @@ bool member_survey(struct member *member)
     *graph = (struct nccl_graph){.locality = member_locality(member),
                                  .size = member->instance->communicator->size,
                                  .on_nvlink = true,
+                                 .amd_hosts = survey.costs->amd_hosts,
                                  .link_rate = INFINITY,
                                  .network_rate = INFINITY};
     member->wants_survey = false;
