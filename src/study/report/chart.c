@@ -142,8 +142,8 @@ static void say_text(struct script *script, const char *before, const char *text
     for (const char *at = text; *at; at++) {
         if (g_ascii_iscntrl(*at))
             SAY(script, " ");
-        else if (script->is_svg && g_str_has_prefix(at, "&#x")) /* which gnuplot would pass on as markup */
-            SAY(script, "&#x26;");
+        else if (script->is_svg && (*at == '>' || g_str_has_prefix(at, "&#x"))) /* gnuplot leaves these as markup */
+            SAY(script, "&#x%x;", *at);
         else if (g_ascii_ispunct(*at))
             SAY(script, "\\0%03o", *at);
         else

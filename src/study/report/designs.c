@@ -56,7 +56,7 @@ static GArray *best_buys(const struct results *results)
     guint featured = 0;
 
     for (size_t i = 0; i < results->designs; i++)
-        if (has_time(results, i))
+        if (has_time(results, i) && !results_is_what_if(results, i))
             g_array_append_val(designs, i);
     g_array_sort_with_data(designs, compare_costs, (void *)results);
 

@@ -37,6 +37,22 @@ double results_bytes(const struct results *results, size_t size)
     return json_number_value(json_array_get(json_object_get(results->json, "sizes"), size));
 }
 
+bool results_is_what_if(const struct results *results, size_t design)
+{
+    const json_t *knobs = json_object_get(results->json, "knobs");
+    const json_t *chosen = json_object_get(results_design(results, design), "knobs");
+
+    for (size_t i = 0; i < json_array_size(knobs); i++) {
+        const json_t *knob = json_array_get(knobs, i);
+
+        if (json_is_true(json_object_get(knob, "what_if")) &&
+            !json_equal(json_object_get(chosen, text_of(knob, "name")),
+                        json_array_get(json_object_get(knob, "values"), 0)))
+            return true;
+    }
+    return false;
+}
+
 static int compare_points(const void *a, const void *b)
 {
     const json_t *left = *(const json_t *const *)a;
@@ -133,13 +149,15 @@ static void choose_featured(struct results *results)
     results->why_featured = results->designs > 1 ? "The baseline" : "The design";
     if (is_given(results->json, "cheapest") && results->designs > 1) {
         results->featured = (size_t)number_of(results->json, "cheapest");
-        results->why_featured = "The cheapest design that meets the target";
+        results->why_featured = is_given(results_design(results, results->featured), "cost")
+                                    ? "The cheapest design that meets the target"
+                                    : "The smallest design that meets the target";
     } else if (has_target || !is_given(results_design(results, results->baseline), "time_s")) {
         for (size_t i = 0; i < results->designs && results->designs > 1; i++) {
             const json_t *best = results_design(results, results->featured);
             const json_t *design = results_design(results, i);
 
-            if (is_given(design, "time_s") &&
+            if (is_given(design, "time_s") && !results_is_what_if(results, i) &&
                 (!is_given(best, "time_s") || number_of(design, "time_s") < number_of(best, "time_s")))
                 results->featured = i;
             results->why_featured = "The fastest design";

@@ -34,6 +34,9 @@ bool is_given(const json_t *object, const char *key);
 const json_t *results_design(const struct results *results, size_t design);
 double results_bytes(const struct results *results, size_t size);
 
+/* Whether the design is another one with a fault or a second job, and so not one to choose. */
+bool results_is_what_if(const struct results *results, size_t design);
+
 /* The points of a design and size that did not fail, fastest first. */
 GPtrArray *results_ranking(const struct results *results, size_t design, size_t size);
 
