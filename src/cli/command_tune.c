@@ -170,7 +170,8 @@ static bool open_setups(struct request *request, struct machine *machine, GError
     request->setups = g_array_new(FALSE, FALSE, sizeof(struct sim_setup));
     g_array_set_clear_func(request->setups, release_slots);
     for (guint i = 0; i < counts->len; i++) {
-        machine->setup.ranks = (int)g_array_index(counts, size_t, i);
+        if (!machine_place(machine, (int)g_array_index(counts, size_t, i), error))
+            return false;
         g_array_append_val(request->setups, machine->setup);
         g_array_ref(machine->slots);
     }

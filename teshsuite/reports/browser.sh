@@ -18,7 +18,8 @@ algorithms = all
 sizes = 64, 16KiB, 1MiB
 target = 1ms
 [prices]
-node = 50000
+currency = <marquee>`a`&
+node = 1000
 END
 study point <<'END'
 platform = cpu-ethernet
@@ -36,7 +37,7 @@ compute = 1ms
 tensor = allreduce 1MiB
 END
 
-# A name that means something to HTML, SVG, gnuplot and Graphviz. The designs with the absent link fail.
+# A name that means something to HTML, SVG, gnuplot and Graphviz. One design fails, for it has no rank 3.
 # shellcheck disable=SC2016
 name='<marquee>R&D</marquee> `echo no` "\N" %s'
 host=$(sed 's/&/\&amp;/g; s/</\&lt;/g; s/"/\&quot;/g' <<<"$name")
@@ -53,10 +54,7 @@ platform = names.xml
 collective = bcast
 sizes = 1KiB
 ppn = 1, 2
-slow-link = none, absent
-[prices]
-currency = <marquee>\`a\`&
-node = 1000
+slow-rank = none, 3
 END
 
 cp "$SRC/teshsuite/reports/probe.html" .
@@ -82,9 +80,9 @@ same "one point's sections" "$(fact 'point sections')" "answer $last reproduce"
 same "a step's sections" "$(fact 'step sections')" "answer scaling designs $last reproduce"
 same "the sections with failures" "$(fact 'names sections')" "answer designs $last failures reproduce"
 same "the title" "$(fact 'names title')" "$name."
-fact 'names drawn' | grep -qF "|$name|" || fail "the host's name is not in the drawing: $(fact 'names drawn')"
+fact 'names drawn' | grep -F "|$name|" >/dev/null || fail "the host's name is not in the drawing: $(fact 'names drawn')"
 # shellcheck disable=SC2016
-fact 'names drawn' | grep -qF 'Cost in <marquee>`a`&|' || fail "the currency is not in the chart: $(fact 'names drawn')"
+fact 'grid drawn' | grep -F '<marquee>`a`&|' >/dev/null || fail "the currency is not in the chart: $(fact 'grid drawn')"
 
 # Without gnuplot and Graphviz, the rest of the report is still there.
 PATH=$BUILD/bin collsim plan step.ini -o step >step.txt 2>errors.txt

@@ -1,4 +1,5 @@
 SCRIPT_TESTS += \
+    teshsuite/reports/browser.sh \
     teshsuite/reports/tune.sh \
     teshsuite/reports/tune_mpich.sh \
     teshsuite/reports/tune_open_mpi.sh

@@ -9,14 +9,36 @@ enum {
     LETTERS = 26,
 };
 
-static const json_t *point_of(const struct results *results, size_t size, const char *algorithm)
+static bool ran_itself(const json_t *point)
 {
-    g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, size);
+    const char *name = text_of(point, "algorithm");
+    const size_t length = strcspn(name, ",");
 
-    for (guint i = 0; i < ranking->len; i++)
-        if (strcmp(text_of(ranking->pdata[i], "algorithm"), algorithm) == 0)
-            return ranking->pdata[i];
-    return NULL;
+    return point && strncmp(name, text_of(point, "ran"), length) == 0 && !text_of(point, "ran")[length];
+}
+
+/* Whether an algorithm that runs at some sizes could not take this one. A selector never runs itself. */
+static bool fell_back(const struct results *results, const json_t *point)
+{
+    for (size_t size = 0; point && !ran_itself(point) && size < results->sizes; size++)
+        if (ran_itself(results_point(results, results->featured, size, text_of(point, "algorithm"))))
+            return true;
+    return false;
+}
+
+static void say_gaps(struct page *page, const struct results *results)
+{
+    for (guint i = 0; i < results->algorithms->len; i++)
+        for (size_t size = 0; size < results->sizes; size++) {
+            const json_t *point = results_point(results, results->featured, size, results->algorithms->pdata[i]);
+
+            if (fell_back(results, point)) {
+                page_add(page, " A curve leaves out the sizes that its algorithm hands over, as %s does %s to %s.",
+                         text_of(point, "algorithm"), readable(number_of(point, "bytes"), BYTES).text,
+                         text_of(point, "ran"));
+                return;
+            }
+        }
 }
 
 static void add_curve(struct chart *chart, const struct results *results, const char *algorithm, bool of_time)
@@ -28,12 +50,14 @@ static void add_curve(struct chart *chart, const struct results *results, const 
     else
         chart_series(chart, algorithm, SERIES_LINE_AND_POINTS, colour);
     for (size_t size = 0; size < results->sizes; size++) {
-        const json_t *point = point_of(results, size, algorithm);
+        const json_t *point = results_point(results, results->featured, size, algorithm);
 
-        if (point && of_time)
+        if (!point || fell_back(results, point))
+            continue;
+        if (of_time)
             chart_point_with_range(chart, results_bytes(results, size), number_of(point, "time_s"),
                                    number_of(point, "time_min_s"), number_of(point, "time_max_s"));
-        else if (point)
+        else
             chart_point(chart, results_bytes(results, size), number_of(point, "busbw_GBps") * 1e9);
     }
 }
@@ -92,7 +116,7 @@ static void add_ranking_row(struct page *page, size_t row, const void *data)
     const char *name = text_of(point, "algorithm");
 
     page_add(page, "<tr class=\"%s\"><td class=\"name\">%s", row == 0 ? "featured" : "", name);
-    if (is_given(point, "ran") && !g_str_has_prefix(name, text_of(point, "ran")))
+    if (is_given(point, "ran") && !ran_itself(point))
         page_add(page, "<small>ran %s</small>", text_of(point, "ran"));
     page_add(page, "</td>");
     page_time_cells(page, point, number_of(ranking->pdata[ranking->len - 1], "time_s"), row == 0 ? 0 : CHART_GREY);
@@ -104,24 +128,27 @@ void section_algorithms(struct page *page, const struct results *results)
 {
     g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, results->key_size);
     const char *label = text_of(results_design(results, results->featured), "label");
-    const struct long_list list = {ranking->len,
-                                   "algorithms",
-                                   "<div class=\"scroll\"><table><thead><tr><th>Algorithm</th><th class=\"number\">Time"
-                                   "</th><th></th><th class=\"number\">Against the fastest</th></tr></thead>\n",
-                                   "</table></div>\n",
-                                   add_ranking_row,
-                                   ranking};
+    const struct long_list list = {
+        ranking->len,
+        "algorithms",
+        "<div class=\"scroll\"><table><thead><tr><th>Algorithm</th><th class=\"number\">Time"
+        "</th><th class=\"bar\"></th><th class=\"number\">Against the fastest</th></tr></thead>\n",
+        "</table></div>\n",
+        add_ranking_row,
+        ranking};
 
     if (results->sizes > 1) {
         page_section(page, "sizes", "Message size", "Time and bandwidth by message size");
         page_add(page,
                  "<p class=\"aside\">For <b>%s</b>. Bus bandwidth is the rate that each rank's links must sustain, "
-                 "so it can be set against their speed.</p>\n",
+                 "so it can be set against their speed.",
                  label);
+        say_gaps(page, results);
+        page_add(page, "</p>\n");
         add_sizes(page, results);
         if (ranking->len < 2)
             return;
-        page_add(page, "<details><summary>All %u algorithms at %s</summary>\n", ranking->len,
+        page_add(page, "<details><summary>Every algorithm at %s</summary>\n",
                  readable(results_bytes(results, results->key_size), BYTES).text);
         page_long_list(page, &list);
         page_add(page, "</details>\n");

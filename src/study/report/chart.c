@@ -269,8 +269,9 @@ static void say_panel(struct script *script, const struct chart *chart, int numb
     g_autoptr(GArray) ys = g_array_new(FALSE, FALSE, sizeof(double));
 
     say_frame(script, panel, number % chart->columns * PANEL_WIDTH, script->height - row * PANEL_HEIGHT);
+    /* Earlier series lie on top, and grey ones behind all. */
     for (int grey = 1; grey >= 0; grey--)
-        for (guint i = panel->first_series; i < panel->end_series; i++) {
+        for (guint i = panel->end_series; i-- > panel->first_series;) {
             const struct series *series = &g_array_index(chart->series, struct series, i);
 
             if ((series->colour == CHART_GREY) == grey)

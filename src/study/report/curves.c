@@ -1,11 +1,12 @@
-/* Curves that compare designs, by number of nodes and by size. */
+/* Comparisons of the few designs nearest to the featured one: by number of nodes, by size and by algorithm. */
 #include "study/report/curves.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    MOST_CURVES = 8
+    MOST_CURVES = CHART_COLOURS,
+    MOST_COLUMNS = 4,
 };
 
 static const char NODES[] = "nodes";
@@ -139,6 +140,15 @@ void section_scaling(struct page *page, const struct results *results)
     page_add(page, "</div>\n");
 }
 
+static size_t design_named(const struct results *results, const char *curve)
+{
+    size_t design = 0;
+
+    while (!is_on_curve(results, design, NULL, curve))
+        design++;
+    return design;
+}
+
 static void add_size_chart(struct page *page, const struct results *results, const GPtrArray *curves, bool relative)
 {
     g_autoptr(Chart) chart = chart_new(1);
@@ -147,10 +157,8 @@ static void add_size_chart(struct page *page, const struct results *results, con
                 (struct axis){"Message size", BYTES, true},
                 (struct axis){"", relative ? PLAIN_NUMBER : BYTES_PER_SECOND, relative});
     for (guint i = 0; i < curves->len; i++) {
-        size_t design = 0;
+        const size_t design = design_named(results, curves->pdata[i]);
 
-        while (!is_on_curve(results, design, NULL, curves->pdata[i]))
-            design++;
         chart_series(chart, curves->pdata[i], SERIES_LINE_AND_POINTS, (int)i);
         for (size_t size = 0; size < results->sizes; size++) {
             const json_t *point = results_winner(results, design, size);
@@ -164,12 +172,61 @@ static void add_size_chart(struct page *page, const struct results *results, con
     page_chart(page, relative ? "designs-time" : "designs-bandwidth", chart);
 }
 
+struct matrix {
+    const struct results *results;
+    GPtrArray *ranking; /* of the featured design */
+    size_t designs[MOST_COLUMNS];
+    size_t columns;
+};
+
+static void add_matrix_row(struct page *page, size_t row, const void *data)
+{
+    const struct matrix *matrix = data;
+    const struct results *results = matrix->results;
+    const json_t *first = matrix->ranking->pdata[row];
+
+    page_add(page, "<tr><td class=\"name\">%s</td>", text_of(first, "algorithm"));
+    for (size_t i = 0; i < matrix->columns; i++) {
+        const json_t *point =
+            results_point(results, matrix->designs[i], results->key_size, text_of(first, "algorithm"));
+
+        page_add(page, "<td class=\"number\">%s",
+                 point ? readable(number_of(point, "time_s"), SECONDS).text : "failed");
+        if (point && i > 0)
+            page_add(page, " (%s)", readable_change(number_of(point, "time_s"), number_of(first, "time_s")).text);
+        page_add(page, "</td>");
+    }
+    page_add(page, "</tr>\n");
+}
+
+void add_algorithm_matrix(struct page *page, const struct results *results)
+{
+    g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) ranking = results_ranking(results, results->featured, results->key_size);
+    g_autoptr(GString) opening = g_string_new("<div class=\"scroll\"><table><thead><tr><th>Algorithm</th>");
+    g_autofree char *title = time_title(results, results->key_size, ", by algorithm");
+    struct matrix matrix = {results, ranking, .columns = 0};
+
+    choose_curves(results, NULL, curves);
+    matrix.columns = MIN(MOST_COLUMNS, curves->len);
+    for (size_t i = 0; i < matrix.columns; i++) {
+        matrix.designs[i] = design_named(results, curves->pdata[i]);
+        page_add(&(struct page){.body = opening}, "<th class=\"number\">%s</th>",
+                 text_of(results_design(results, matrix.designs[i]), "label"));
+    }
+    g_string_append(opening, "</tr></thead>\n");
+    page_add(page, "<h3>%s</h3>\n", title);
+    page_long_list(page, &(struct long_list){ranking->len, "algorithms", opening->str, "</table></div>\n",
+                                             add_matrix_row, &matrix});
+}
+
 void add_size_charts(struct page *page, const struct results *results)
 {
     g_autoptr(GPtrArray) curves = g_ptr_array_new_with_free_func(g_free);
     const guint all = choose_curves(results, NULL, curves);
 
-    page_add(page, "<h3>At other sizes</h3>\n<p class=\"aside\">Each point uses its fastest algorithm.");
+    page_add(page, "<h3>At other sizes</h3>\n<p class=\"aside\">Each point uses its fastest algorithm. Equal curves "
+                   "hide one another.");
     say_curves(page, results, NULL, curves->len, all);
     if (results_winner(results, results->baseline, results->key_size))
         add_size_chart(page, results, curves, true);

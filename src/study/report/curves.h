@@ -11,6 +11,7 @@ struct axis time_axis(const struct results *results, size_t size);
 char *time_title(const struct results *results, size_t size, const char *after);
 
 void add_target(struct chart *chart, const struct results *results);
+void add_algorithm_matrix(struct page *page, const struct results *results);
 void add_size_charts(struct page *page, const struct results *results);
 
 #endif

@@ -94,11 +94,15 @@ static void add_cost_chart(struct page *page, const struct results *results)
     g_autofree char *cost = g_strconcat("Cost", *multiple || *currency ? " in " : "", multiple,
                                         *multiple && *currency ? " of " : "", currency, NULL);
     g_autofree char *title = time_title(results, results->key_size, " against cost");
+    g_autofree char *featured = g_ascii_strdown(results->why_featured, -1);
     g_autoptr(GArray) buys = best_buys(results);
     g_autoptr(Chart) chart = chart_new(1);
 
     chart_panel(chart, title, (struct axis){cost, PLAIN_NUMBER, true}, time_axis(results, results->key_size));
-    for (int meets = 0; meets <= has_target; meets++) {
+    chart_series(chart, featured, SERIES_POINTS, CHART_BLACK);
+    if (has_time(results, results->featured))
+        chart_point(chart, typical / unit, time_of(results, results->featured));
+    for (int meets = has_target; meets >= 0; meets--) {
         chart_series(chart, has_target ? (meets ? "meets the target" : "misses the target") : "", SERIES_POINTS,
                      meets ? GREEN : ORANGE);
         for (size_t i = 0; i < results->designs; i++) {
@@ -115,9 +119,6 @@ static void add_cost_chart(struct page *page, const struct results *results)
         chart_point(chart, cost_of(results, design) / unit, time_of(results, design));
         chart_label(chart, readable(i + 1, PLAIN_NUMBER).text);
     }
-    chart_series(chart, results->why_featured, SERIES_POINTS, CHART_BLACK);
-    if (has_time(results, results->featured))
-        chart_point(chart, typical / unit, time_of(results, results->featured));
     add_target(chart, results);
     page_add(page, "<div class=\"pair\">\n");
     page_chart(page, "time-by-cost", chart);
@@ -161,7 +162,7 @@ static void add_design_row(struct page *page, size_t row, const void *data)
     if (winner)
         page_time_cells(page, winner, table->longest, index == results->featured ? BLUE : CHART_GREY);
     else
-        page_add(page, "<td class=\"number bad\">failed</td><td></td>");
+        page_add(page, "<td class=\"number bad\">failed</td><td class=\"bar\"></td>");
     page_add(page, "<td class=\"number\">%s</td>",
              index == results->baseline ? "baseline"
              : winner ? readable_change(time_of(results, index), time_of(results, results->baseline)).text
@@ -197,7 +198,9 @@ static void add_design_table(struct page *page, const struct results *results)
         g_qsort_with_data(order, (int)results->designs, sizeof *order, compare_designs, (void *)results);
     for (size_t i = 0; i < json_array_size(knobs); i++)
         page_add(&heading, "<th>%s</th>", text_of(json_array_get(knobs, i), "name"));
-    page_add(&heading, "<th class=\"number whole\">%s</th><th></th><th class=\"number\">Against baseline</th>", time);
+    page_add(&heading,
+             "<th class=\"number whole\">%s</th><th class=\"bar\"></th><th class=\"number\">Against baseline</th>",
+             time);
     if (is_given(results->json, "target"))
         page_add(&heading, "<th>Target</th>");
     if (table.has_costs)
@@ -221,6 +224,8 @@ void section_designs(struct page *page, const struct results *results)
     if (has_costs(results))
         add_cost_chart(page, results);
     add_design_table(page, results);
+    if (results->algorithms->len > 1)
+        add_algorithm_matrix(page, results);
     if (results->sizes > 1)
         add_size_charts(page, results);
 }

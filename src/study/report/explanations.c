@@ -120,10 +120,12 @@ void section_explanations(struct page *page, const struct results *results)
                  "<p class=\"aside\">For <b>%s</b>. Parts overlap, so their times can add up to more than the "
                  "step's.</p>\n",
                  text_of(results_design(results, results->featured), "label"));
-        page_long_list(page, &(struct long_list){parts, "parts",
-                                                 "<table><thead><tr><th>Part</th><th class=\"number\">Busy for</th><th>"
-                                                 "</th><th class=\"number\">Of the step</th></tr></thead>\n",
-                                                 "</table><p></p>\n", add_part_row, featured});
+        page_long_list(page,
+                       &(struct long_list){
+                           parts, "parts",
+                           "<div class=\"scroll\"><table><thead><tr><th>Part</th><th class=\"number\">Busy for</th>"
+                           "<th class=\"bar\"></th><th class=\"number\">Of the step</th></tr></thead>\n",
+                           "</table></div>\n", add_part_row, featured});
     }
     if (points->len == 0)
         return;

@@ -90,6 +90,7 @@ struct readable readable_change(double time, double reference)
     if (percent >= 99.5)
         g_snprintf(words.text, sizeof words.text, "%s×", readable(time / reference, PLAIN_NUMBER).text);
     else if (fabs(percent) >= 0.05)
-        g_snprintf(words.text, sizeof words.text, "%s%.2g%%", percent > 0 ? "+" : "−", fmin(fabs(percent), 99));
+        g_snprintf(words.text, sizeof words.text, "%s%.*f%%", percent > 0 ? "+" : "−", fabs(percent) < 9.95,
+                   fabs(percent));
     return words;
 }

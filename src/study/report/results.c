@@ -75,6 +75,19 @@ GPtrArray *results_ranking(const struct results *results, size_t design, size_t 
     return ranking;
 }
 
+const json_t *results_point(const struct results *results, size_t design, size_t size, const char *algorithm)
+{
+    const size_t *start = &results->starts[design * results->sizes + size];
+
+    for (size_t i = start[0]; i < start[1]; i++) {
+        const json_t *point = json_array_get(results->points, i);
+
+        if (!is_given(point, "error") && strcmp(text_of(point, "algorithm"), algorithm) == 0)
+            return point;
+    }
+    return NULL;
+}
+
 const json_t *results_winner(const struct results *results, size_t design, size_t size)
 {
     g_autoptr(GPtrArray) ranking = results_ranking(results, design, size);

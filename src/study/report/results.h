@@ -40,6 +40,9 @@ bool results_is_what_if(const struct results *results, size_t design);
 /* The points of a design and size that did not fail, fastest first. */
 GPtrArray *results_ranking(const struct results *results, size_t design, size_t size);
 
+/* NULL if it failed. */
+const json_t *results_point(const struct results *results, size_t design, size_t size, const char *algorithm);
+
 /* NULL if all failed. */
 const json_t *results_winner(const struct results *results, size_t design, size_t size);
 

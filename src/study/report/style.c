@@ -41,7 +41,11 @@ const char *const PAGE_STYLE[] = {
     " margin: 1rem 0 }",
     "figure { margin: 0; max-width: 34rem }",
     "figure svg { display: block; width: 100%; height: auto }",
-    ".scroll { overflow-x: auto }",
+    /* Shadows show where more lies to the side. */
+    ".scroll { overflow-x: auto; margin-bottom: .8rem; background: linear-gradient(90deg, white 50%, #fff0) left / 2rem"
+    " 100% no-repeat local, linear-gradient(270deg, white 50%, #fff0) right / 2rem 100% no-repeat local,"
+    " linear-gradient(90deg, #0003, #0000) left / .7rem 100% no-repeat,"
+    " linear-gradient(270deg, #0003, #0000) right / .7rem 100% no-repeat }",
     ".drawing svg { display: block; width: auto; max-width: max(100%, 46rem); height: auto; margin: 1rem auto }",
 
     "table { width: 100%; border-collapse: collapse; font-size: .88rem; overflow-wrap: break-word }",
@@ -49,7 +53,7 @@ const char *const PAGE_STYLE[] = {
     "th { color: var(--soft); font-size: .8rem; font-weight: 600; vertical-align: bottom }",
     ".number { text-align: right; font-variant-numeric: tabular-nums }",
     "td.number, td.good, td.bad, th.whole { white-space: nowrap }",
-    "td.name { overflow-wrap: anywhere; min-width: 7rem }",
+    ".card td.name { overflow-wrap: anywhere }",
     "tr.featured td { background: #eef4fd; font-weight: 600 }",
     "ol { margin: 0; padding-left: 1.6rem; font-size: .9rem }",
     ".pair h3 { margin-top: .3rem }",
@@ -60,7 +64,7 @@ const char *const PAGE_STYLE[] = {
     ".legend b { display: inline-block; min-width: 1.4em; margin-right: .4em; border-radius: 3px; color: white;"
     " text-align: center }",
     ".legend i { display: inline-block; width: .75em; height: .75em; margin-right: .4em; border-radius: 2px }",
-    ".row { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 3.2fr); gap: 0 .8rem;"
+    ".row { display: grid; grid-template-columns: minmax(0, 1fr) minmax(0, 2.6fr); gap: 0 .8rem;"
     " align-items: center; margin: 2px 0; font-size: .82rem; line-height: 1.2 }",
     ".row > span { text-align: right }",
     ".strip { display: flex; border-radius: 4px; overflow: hidden }",
@@ -79,11 +83,13 @@ const char *const PAGE_STYLE[] = {
     "@media screen and (max-width: 40rem) { body { padding: 1.4rem 1rem } h1 { font-size: 1.5rem }"
     " .answer { padding: .9rem 1rem } .answer p { font-size: 1.1rem } .tiles dd { font-size: 1.2rem }"
     " .row { grid-template-columns: minmax(0, 1fr); margin: .4rem 0 } .row > span { text-align: left }"
-    " .strip.scale > div { font-size: .65rem } th, td { padding: .35rem .4rem } pre { font-size: .72rem } }",
+    " .strip.scale > div { font-size: .65rem } th, td { padding: .35rem .3rem } pre { font-size: .72rem }"
+    " table, th { font-size: .78rem } .bar { display: none } .answer ul, .aside { font-size: .9rem }"
+    " figure { margin: 0 -.7rem } }",
     "@page { margin: 16mm 14mm }",
     "@media print { html { font-size: 12px } body { max-width: none; padding: 0; font-size: 1rem } nav { display: none }"
     " h2, h3, h2 + p, h3 + p { break-after: avoid } figure, .card, .tiles, tr, .row, .drawing { break-inside: avoid }"
-    " .scroll { overflow: visible } .drawing svg { max-width: 100%; max-height: 200mm } td.number small"
+    " .scroll { overflow: visible; background: none } .drawing svg { max-width: 100%; max-height: 200mm } td.number small"
     " { white-space: normal } summary { color: var(--soft) } }",
     NULL,
 };

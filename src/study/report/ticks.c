@@ -80,7 +80,7 @@ struct ticks ticks_choose(struct axis axis, GArray *values, bool at_values)
     const double least = values->len > 0 ? g_array_index(values, double, 0) : 1;
     const double most = values->len > 0 ? g_array_index(values, double, values->len - 1) : 1;
     if (axis.logarithmic) {
-        const double margin = fmax(pow(most / least, MARGIN), 1.1);
+        const double margin = fmax(pow(most / least, MARGIN), 1.03);
 
         ticks.least = least / margin;
         ticks.most = most * margin;
