@@ -7,8 +7,8 @@
 /* From 0 up to 1. The mixing is that of SplitMix64 (Steele, Lea and Flood, 2014). */
 static inline double draw(uint32_t seed, int first, int second)
 {
-    uint64_t bits =
-        ((uint64_t)(unsigned)first << 32 | (unsigned)second) + (seed + UINT64_C(1)) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t bits = ((unsigned)first * (UINT64_C(1) << 32) + (unsigned)second) +
+                    (seed + UINT64_C(1)) * UINT64_C(0x9e3779b97f4a7c15);
 
     bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
     bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);

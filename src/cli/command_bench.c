@@ -179,9 +179,9 @@ static void add_explanation(struct output *output, const json_t *explanation, co
     if (output->format == GRID_JSON)
         grid_add(output->grid, "%s", text);
     else if (output->format == GRID_CSV)
-        note("%s on %d ranks and %zu bytes:\n%s", name, ranks, bytes, text);
+        note("%s, np %d, %zu bytes:\n%s", name, ranks, bytes, text);
     else
-        g_string_append_printf(output->explanations, "\n%s on %d ranks and %zu bytes:\n%s\n", name, ranks, bytes, text);
+        g_string_append_printf(output->explanations, "\n%s, np %d, %zu bytes:\n%s\n", name, ranks, bytes, text);
 }
 
 /* Aligned text and JSON need all their rows first. */

@@ -4,8 +4,6 @@
 #include "sim/mail.h"
 #include "study/bound.h"
 
-#include <malloc.h>
-
 struct bench {
     const struct bench_point *point;
     struct sim *sim;
@@ -191,9 +189,9 @@ static void explain(const struct bench *bench, const struct caller *callers, str
     result->explanation = explain_against(bench->sim, end, &bound);
 }
 
-/* Ranks below `first` stay away. Without a `result`, the heap in use at the end goes to `heap`. */
+/* Ranks below `first` stay away. Without a `result`, it only counts the messages that were sent. */
 static bool run(const struct sim_setup *setup, const struct bench_point *point, int first, struct bench_result *result,
-                double *heap, GError **error)
+                uint64_t *sent, GError **error)
 {
     g_autoptr(Sim) sim = sim_new(setup, error);
     g_autofree int *memories =
@@ -205,13 +203,10 @@ static bool run(const struct sim_setup *setup, const struct bench_point *point, 
     struct bench bench = {point, sim, communicator_open(sim->collectives, 0, setup->ranks, NULL), .memories = memories};
     g_autofree struct caller *callers = schedule_callers(&bench, first);
     const bool succeeded = sim_run(sim, error) && (!result || summarise(&bench, callers, result, error));
-    if (!result) {
-        const struct mallinfo2 use = mallinfo2();
-
-        *heap = (double)(use.uordblks + use.hblkhd);
-    } else if (succeeded && setup->explain) {
+    if (!result)
+        *sent = mail_message_count(sim->mail);
+    else if (succeeded && setup->explain)
         explain(&bench, callers, result);
-    }
     for (int rank = first; rank < setup->ranks; rank++) {
         g_free(callers[rank].input_starts);
         g_free(callers[rank].result_starts);
@@ -227,16 +222,15 @@ bool bench_run(const struct sim_setup *setup, const struct bench_point *point, s
            run(setup, point, 0, result, NULL, error);
 }
 
-double bench_heap_with(const struct sim_setup *setup, const struct bench_point *point, int callers)
+uint64_t bench_sends_at_once(const struct sim_setup *setup, const struct bench_point *point)
 {
     struct sim_setup quiet = *setup;
     struct bench_point once = *point;
-    double heap = 0;
+    uint64_t sent = 0;
 
     quiet.engine = ENGINE_NATIVE;
     quiet.explain = false;
     once.iterations = 1;
-    once.root = 0;
-    run(&quiet, &once, setup->ranks - callers, NULL, &heap, NULL);
-    return heap;
+    run(&quiet, &once, setup->ranks - 1, NULL, &sent, NULL);
+    return sent;
 }

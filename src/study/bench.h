@@ -38,7 +38,7 @@ bool bench_run(const struct sim_setup *setup, const struct bench_point *point, s
 /* Refuses a point that this machine's memory could not hold. */
 bool bench_check_memory(const struct sim_setup *setup, const struct bench_point *point, GError **error);
 
-/* For that estimate: the bytes of heap in use when only the last `callers` ranks have begun, and are waiting. */
-double bench_heap_with(const struct sim_setup *setup, const struct bench_point *point, int callers);
+/* For that estimate: the messages that a rank sends before it waits for another. */
+uint64_t bench_sends_at_once(const struct sim_setup *setup, const struct bench_point *point);
 
 #endif

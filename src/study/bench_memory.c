@@ -7,8 +7,8 @@
 
 enum {
     LEAST_BYTES_PER_RANK = 5 << 10, /* a page of stack, and the state of its call */
-    MOST_BYTES_PER_PAIR = 1 << 10,  /* of ranks, with a message under way */
-    HEAP_NOISE = 128 << 10,         /* from the sizes in which pools grow */
+    LEAST_BYTES_PER_MESSAGE = 512,  /* under way: its two ends and its flow */
+    ALWAYS_AVAILABLE = 64 << 20,
 };
 
 struct limit {
@@ -38,27 +38,27 @@ static bool refuse_need(int ranks, double bytes, const struct limit *limit, cons
 
 bool bench_check_memory(const struct sim_setup *setup, const struct bench_point *point, GError **error)
 {
+    const struct table *table = table_of(point->collective);
     const double ranks = setup->ranks;
+    const double all_at_once = ranks * ranks * LEAST_BYTES_PER_MESSAGE;
+    double need = ranks * LEAST_BYTES_PER_RANK;
 
-    if (ranks * ranks * MOST_BYTES_PER_PAIR < 0x1p28)
+    if (all_at_once < ALWAYS_AVAILABLE)
         return true;
 
     const struct limit limit = memory_limit();
-    if (ranks * LEAST_BYTES_PER_RANK > limit.bytes)
-        return refuse_need(setup->ranks, ranks * LEAST_BYTES_PER_RANK, &limit, "take fewer ranks", error);
-    /* A trial of `automatic` would run all its candidates in full. */
-    if (ranks * ranks * MOST_BYTES_PER_PAIR < limit.bytes ||
+    if (need > limit.bytes)
+        return refuse_need(setup->ranks, need, &limit, "take fewer ranks", error);
+    if (point->uneven > 0 && table->input == ALL_BLOCKS && table->result == ALL_BLOCKS)
+        need += ranks * ranks * 2 * sizeof(size_t);
+    if (need > limit.bytes)
+        return refuse_need(setup->ranks, need, &limit, "take fewer ranks, or leave out --uneven", error);
+    /* Only a trial tells whether the algorithm talks to all peers at once; that of `automatic` would run in full. */
+    if (table->result != ALL_BLOCKS || need + all_at_once < limit.bytes ||
         g_str_equal(setup->selection.chosen[point->collective].row->name, "automatic"))
         return true;
-
-    /* Only a trial tells whether the algorithm keeps something for each peer: what does one more rank cost? */
-    const double with_one = bench_heap_with(setup, point, 1);
-    const double per_rank = (bench_heap_with(setup, point, 3) - with_one) / 2;
-    const double need = ranks * (per_rank + LEAST_BYTES_PER_RANK);
-    return per_rank < HEAP_NOISE || need < limit.bytes ||
+    need += ranks * fmin((double)bench_sends_at_once(setup, point), ranks) * LEAST_BYTES_PER_MESSAGE;
+    return need < limit.bytes ||
            refuse_need(setup->ranks, need, &limit,
-                       point->uneven > 0
-                           ? "take fewer ranks, or leave out --uneven"
-                           : "take fewer ranks, or an algorithm with one peer at a time, such as pair or ring",
-                       error);
+                       "take fewer ranks, or an algorithm with one peer at a time, such as pair or ring", error);
 }

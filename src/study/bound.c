@@ -60,7 +60,8 @@ static struct bound bound_by_units(const struct sim_setup *setup, const struct b
 {
     const struct census census = take_census(setup, memories, point->root);
     const double capacity = memories ? capacity_of_gpu(setup->platform) : capacity_of_node(setup->platform);
-    const double least_block = floor((double)(point->bytes / point->element_size) * (1 - point->uneven));
+    const size_t count = point->bytes / point->element_size;
+    const double least_block = floor((double)count * (1 - point->uneven));
     const double bytes = point->iterations * least_block * (double)point->element_size *
                          blocks_to_move(point, &census, setup->ranks, memories != NULL);
     const bool must_talk = bytes > 0 || point->collective == COLL_BARRIER;

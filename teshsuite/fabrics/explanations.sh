@@ -4,6 +4,7 @@
 source "$SRC/teshsuite/fabrics/helpers.sh"
 smpicc -o pattern "$SRC/teshsuite/programs/pattern.c"
 
+# shellcheck disable=SC2016 # it is jq's variable
 IN_MICROSECONDS='.time_s as $time | .shares | map(. * $time * 1e6 | round) | join(" ")'
 
 # Three steps on a leaf, and one on which 8 flows share 4 uplinks.

@@ -6,6 +6,7 @@ source "$SRC/teshsuite/fabrics/helpers.sh"
 fails_with 2 'basic_linear: 262144 ranks need at least [0-9.]+ TiB, and .* is .*such as pair' -- \
     collsim bench alltoall --np 4,262144 --bytes 4 --algorithm basic_linear
 [ ! -s output.txt ] || fail "a point ran before the refusal"
+fails_with 2 'need at least .*leave out --uneven' -- collsim bench alltoallv --np 500000 --bytes 4 --uneven 0.5
 
 endless=(collsim bench allreduce --np '2,2048' --bytes 4 --algorithm rdb --iterations 100000)
 # The note on skipping comes with the first row, whatever the format.
