@@ -45,7 +45,7 @@ close "the third repeat" "$(result '.points[1].times_s[2] * 1e6')" "$(collsim be
     --np 16 --bytes 1MiB --algorithm pair --json --cfg='fabric/radix:8 fabric/routing:ecmp fabric/seed:9' 2>/dev/null |
     jq '.[0].time_us')" 1e-6
 close "the deviation" "$(result '.points[1].time_stddev_s')" \
-    "$(result '.points[1].times_s | (add / 3) as $mean | map(pow(. - $mean; 2)) | add / 2 | sqrt')" 1e-6
+    "$(result '.points[1].times_s | ((map(. * .) | add) - add * add / 3) / 2 | sqrt')" 1e-6
 says 'The 3 repeats spread most for routing ecmp from'
 
 # A broadcast of 8 MB to one other node takes 8 ms at 1 GB/s. The slow link halves that rate.
@@ -90,6 +90,11 @@ study 'platform = cpu-infiniband' 'collective = barrier' 'nodes = 8' 'fabric = f
     'routing = static, adaptive'
 fails_with 1 'fabric torus, routing adaptive failed: .*routing' '1 of 4 points failed' -- collsim plan study.ini -o out
 same "the points with a time" "$(result '[.points[] | has("time_s")]')" '[true,true,true,false]'
+
+study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 16' 'size = 1MiB' 'fabric = flat, fat-tree' \
+    'oversubscription = 1, 2'
+fails_with 1 'no uplinks' -- collsim plan study.ini -o out
+says 'oversubscription 2 has no result\. It matters most for fabric fat-tree, oversubscription 2'
 
 # A name that starts like a formula stays text.
 sed 's/prefix="node-"/prefix="=cmd"/' round.xml >formula.xml

@@ -7,9 +7,13 @@ study() {
     printf '%s\n' "$@" >study.ini
 }
 
-# plan [OPTION]...: runs it into out/.
+# plan_with OPTION...: runs it.
+plan_with() {
+    timeout 300 collsim plan study.ini "$@" >output.txt 2>errors.txt || fail "plan failed: $(cat errors.txt)"
+}
+
 plan() {
-    timeout 300 collsim plan study.ini -o out "$@" >output.txt 2>errors.txt || fail "plan failed: $(cat errors.txt)"
+    plan_with -o out
 }
 
 result() {

@@ -55,7 +55,7 @@ plan
 mv out/results.csv clean.csv
 printf '%s\r\n' $'\xef\xbb\xbf; From the meeting' '[Study]' '  Platform: "cpu-infiniband"' 'collective=Allreduce # sum' '' \
     $'NODES\t=\t2,4,' 'Sizes = 1 MiB , 1 KiB' 'target time = 1 ms' >study.ini
-plan --fresh
+plan_with -o out --fresh
 cmp clean.csv out/results.csv || fail "a study as people type it gives other results"
 
 for example in "$SRC"/examples/studies/*.ini; do

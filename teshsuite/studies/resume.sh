@@ -5,7 +5,7 @@ source "$SRC/teshsuite/studies/helpers.sh"
 
 # reuses COUNT WHY [OPTION]...
 reuses() {
-    plan "${@:3}"
+    plan_with -o out "${@:3}"
     same "the runs saved, $2," "$(sed -n 's/.*saved earlier //p' errors.txt)" "$1"
 }
 

@@ -90,7 +90,7 @@ same "the jobs' comment" "$(squeue --noheader --states=all --format=%k | sort -u
 
 # Only the new runs are submitted.
 sed -i 's/1MiB/1MiB, 2MiB/' study.ini
-plan --slurm
+plan_with -o out --slurm
 same "the runs submitted" "$(jq '.runs | length' out/slurm/*.json)" 3
 same "the points" "$(result '[.points[].time_s | numbers] | length')" 6
 

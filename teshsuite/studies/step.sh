@@ -23,7 +23,13 @@ takes 25 2 '[step]' 'layers = 2' 'global-microbatches = 5' '[backward]' 'compute
     '[update]' 'compute = 5ms'
 
 # (microbatches + stages - 1) passes each way, and each hand-over on the way there and back.
-takes 33 4 '[step]' 'pipeline = 4' 'microbatches = 8' '[forward]' 'compute = 1ms' '[backward]' 'compute = 2ms'
+RANDOM=1
+for _ in 1 2 3 4 5; do
+    stages=$((RANDOM % 8 + 1)) microbatches=$((RANDOM % 12 + 1)) layers=$((RANDOM % 3 + 1)) back=$((RANDOM % 4))
+    takes $(((microbatches + stages - 1) * layers * (1 + back))) $((2 * stages)) '[step]' "pipeline = $stages" \
+        "microbatches = $microbatches" "layers = $((layers * stages))" '[forward]' 'compute = 1ms' '[backward]' \
+        "compute = ${back}ms"
+done
 takes 18 4 '[step]' 'pipeline = 4' '[forward]' 'compute = 1ms' 'pipeline = send 1MB' '[backward]' 'compute = 2ms' \
     'pipeline = send 1MB'
 

@@ -155,7 +155,7 @@ static void judge_time(struct verdict *verdict, size_t design)
 
     SAY(verdict, "The time%s%s is %s", *label ? " for " : "", label, time_in(best).text);
     if (number_in(explanation, "over_lower_bound") > 0)
-        SAY(verdict, ", %.3g times the lower bound", number_in(explanation, "over_lower_bound"));
+        SAY(verdict, ", %.2f times the lower bound", number_in(explanation, "over_lower_bound"));
     if (text_in(explanation, "verdict"))
         SAY(verdict, ". %s", text_in(explanation, "verdict"));
     end_sentence(verdict);
@@ -237,11 +237,11 @@ static void say_reason(struct verdict *verdict, const struct variable *variable)
         SAY(verdict, ": %s", text_in(explanation, "verdict"));
 }
 
-/* Sets the baseline's time beside those with the variable's other values. Returns the largest change. */
+/* Sets the baseline's time beside those with the variable's other values. Returns the largest change, or NaN. */
 static double say_values(struct verdict *verdict, const struct variable *variable)
 {
     const json_t *baseline = study_design(verdict->results, verdict->baseline);
-    double largest = 0;
+    double largest = NAN;
 
     SAY(verdict, "Against %s %s (%s", variable->knob->name,
         variable->values[design_choice(variable, verdict->baseline)], time_in(baseline).text);
@@ -265,8 +265,8 @@ static double say_values(struct verdict *verdict, const struct variable *variabl
             SAY(verdict, " and %s ", extra > 0 ? "adds" : "saves");
             say_cost(verdict, fabs(extra));
         }
-        largest =
-            fabs(log1p(change_of(baseline, design))) > fabs(log1p(largest)) ? change_of(baseline, design) : largest;
+        if (isnan(largest) || fabs(log1p(change_of(baseline, design))) > fabs(log1p(largest)))
+            largest = change_of(baseline, design);
     }
     return largest;
 }
@@ -288,7 +288,7 @@ static void judge_variable(struct verdict *verdict, const struct variable *varia
     const double at_baseline = say_values(verdict, variable);
     if (fabs(at_baseline) < SLIGHT)
         say_reason(verdict, variable);
-    if (fabs(log1p(anywhere.change)) > fabs(log1p(at_baseline)) + 5 * SLIGHT || fabs(at_baseline) < SLIGHT) {
+    if (fabs(log1p(anywhere.change)) > fabs(log1p(at_baseline)) + 5 * SLIGHT || !(fabs(at_baseline) >= SLIGHT)) {
         g_autofree char *label = point_label(verdict->study, anywhere.point, NULL);
 
         SAY(verdict, "%s It matters most for %s: ", g_str_has_suffix(verdict->text->str, ".") ? "" : ".", label);
@@ -317,8 +317,8 @@ static void judge_points(struct verdict *verdict)
         if (number_in(point, "repeats") > 1 && (!widest || spread_of(point) > spread_of(widest)))
             widest = point;
     }
-    if (widest && spread_of(widest) < 1e-9) {
-        SAY(verdict, "All %d repeats of each point take the same time", verdict->study->repeats);
+    if (widest && spread_of(widest) < SLIGHT) {
+        SAY(verdict, "The %d repeats of each point agree within 1%%", verdict->study->repeats);
         end_sentence(verdict);
     } else if (widest) {
         g_autofree char *label = point_label(verdict->study, widest, NULL);
@@ -328,7 +328,10 @@ static void judge_points(struct verdict *verdict)
             readable(number_in(widest, "time_max_s"), SECONDS).text);
         end_sentence(verdict);
     }
-    if (failed > 0) {
+    if (failed == json_array_size(points)) {
+        SAY(verdict, "There is no answer, as every point failed");
+        end_sentence(verdict);
+    } else if (failed > 0) {
         SAY(verdict, "%zu of %zu points failed, and this verdict leaves them out", failed, json_array_size(points));
         end_sentence(verdict);
     }
