@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "platform/source.h"
 #include "study/calibrate/record.h"
+#include "study/calibrate/thinning.h"
 #include "study/report/chart.h"
 
 #include <stdio.h>
@@ -223,10 +224,12 @@ bool command_compare(GStrv *words, GError **error)
 {
     g_autofree char *picture = NULL;
     gboolean csv = false;
+    gboolean every_size = false;
     gboolean summary_only = false;
     const GOptionEntry entries[] = {
         FLAG_OPTION("csv", &csv, "Print CSV"),
         FLAG_OPTION("summary", &summary_only, "Print only the errors of each collective and file"),
+        FLAG_OPTION("every-size", &every_size, "Simulate all sizes of an all-to-all on more than 512 ranks"),
         TEXT_OPTION("chart", &picture, "PICTURE", "Also draw the times, as .svg or .png"),
         {0},
     };
@@ -239,9 +242,9 @@ bool command_compare(GStrv *words, GError **error)
 
     const GPtrArray *measurements = comparison.measurements;
     g_autoptr(Document) document = source_open(comparison.machine.platform, 0, error);
-    g_autoptr(GPtrArray) samples = measurements_samples(measurements);
-    g_autofree struct prediction *predictions = g_new0(struct prediction, samples->len);
-    if (!document || !predict(&comparison.testbed, &(struct trial){NULL, samples, predictions}, 1, error))
+    g_autofree struct prediction *predictions =
+        document ? predict_all(&comparison.testbed, measurements, every_size, error) : NULL;
+    if (!predictions)
         return false;
 
     g_autofree struct curve *curves = g_new0(struct curve, measurements->len + 1);

@@ -42,3 +42,10 @@ grep -q predicted chart.svg || fail "the chart has no legend"
 fails_with 2 "run on 17 nodes, and cluster.xml has only 16" -- collsim compare --platform cluster.xml --measured 17x1:three.csv
 fails_with 2 "has none" -- collsim compare --platform cluster.xml --measured 2x1:row.csv
 fails_with 2 "--platform is required" -- collsim compare --measured 2x1:three.csv
+
+# A huge all-to-all is interpolated. Pairwise steps are linear in the size, so that is exact here.
+sed 's/0-15/0-512/' cluster.xml >large.xml
+printf '%s\n' benchmark,buffers,operation,bytes,time_us osu,host,alltoall,{984,99984,499984,999984},1 >huge.csv
+collsim compare --platform large.xml --measured 513x1:huge.csv --cfg=smpi/alltoall:ring >table.txt 2>notes.txt
+close "an interpolated time" "$(awk '$1 == 499984 && /interpolated/ { print $3 }' table.txt)" $((512 * 502)) 0.001
+grep -q -e --every-size notes.txt || fail "no note: $(cat notes.txt)"

@@ -154,12 +154,47 @@ static bool run_rounds(struct search *search, int rounds, GError **error)
     return true;
 }
 
+/* SimGrid's presets describe TCP on Gigabit Ethernet, and no single change of choice leads away from them. */
+static bool start_from_usual_choices(struct search *search, const struct estimate *priors, GError **error)
+{
+    struct problem *problem = &search->problem;
+    g_autoptr(Estimate) first = estimate_new(problem, search->best);
+    const double first_noise = problem->noise;
+    bool differs = false;
+
+    for (guint i = 0; i < search->choices->len; i++) {
+        struct finding *finding = search->choices->pdata[i];
+
+        if (finding->fittable->usual && !fittable_is_set(finding->fittable, search->request->settings)) {
+            finding->choice = g_strdup(finding->fittable->usual);
+            differs = true;
+        }
+    }
+    if (!differs)
+        return true;
+    estimate_free(search->best);
+    search->best = estimate_new(problem, priors);
+    if (!search_simulate(search, search->best, error) || !choose_start(search, error) ||
+        !run_rounds(search, ROUGH_ROUNDS, error))
+        return false;
+    problem->noise = fmin(problem->noise, first_noise);
+    if (problem_loss(problem, search->best) < CLEARLY_BETTER * problem_loss(problem, first))
+        return true;
+    for (guint i = 0; i < search->choices->len; i++)
+        g_clear_pointer(&((struct finding *)search->choices->pdata[i])->choice, g_free);
+    estimate_free(search->best);
+    search->best = g_steal_pointer(&first);
+    return search_find_slopes(search, error);
+}
+
 static bool run_stages(struct search *search, GError **error)
 {
+    g_autoptr(Estimate) priors = estimate_new(&search->problem, search->best);
     bool changed = false;
 
     if (!choose_start(search, error) || !run_rounds(search, ROUGH_ROUNDS, error) ||
-        !search_try_choices(search, &changed, error) || !run_rounds(search, FINE_ROUNDS, error))
+        !start_from_usual_choices(search, priors, error) || !search_try_choices(search, &changed, error) ||
+        !run_rounds(search, FINE_ROUNDS, error))
         return false;
     if (changed && !search_try_choices(search, &changed, error))
         return false;

@@ -7,6 +7,7 @@ enum {
     WINDOW = 64, /* of osu_bw */
     CALLS = 3,
     MOST_RANKS_FOR_CALLS = 32,
+    STEPS_BEFORE_SKIP = 100, /* roughly, in a long ring */
 };
 
 static void ping_pong(struct coll *coll, const struct coll_args *args)
@@ -123,6 +124,8 @@ bool imitate(const struct sim_setup *setup, bool keep_selector, const struct sam
         return false;
     prediction->time = pattern == COLLECTIVE_CALL ? result.mean_time : result.time / PAIR_TESTS[pattern].messages;
     prediction->messages = (double)result.messages * point.iterations;
+    if (result.skipped)
+        prediction->messages = MIN(prediction->messages, (double)own.ranks * STEPS_BEFORE_SKIP * point.iterations);
     g_strlcpy(prediction->ran, result.ran, sizeof prediction->ran);
     return true;
 }

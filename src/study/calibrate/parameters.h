@@ -25,8 +25,11 @@ struct fittable {
     const char *with;  /* further keys, separated by spaces, that change in proportion */
     unsigned acts_on;  /* the series that have all these aspects */
     unsigned needs;    /* it is fitted only if one of those has these too */
-    const char *among; /* for a choice, the values to try, separated by spaces. The other fields are for numbers */
-    bool is_rate;      /* times fall as it grows */
+    const char *among; /* for a choice, the values to try, separated by spaces */
+    const char *usual; /* one of them: a second start, for a platform that does not set the key */
+    bool reshapes;     /* the choice changes which numbers matter, so each value needs slopes of its own */
+    /* For a number. */
+    bool is_rate; /* times fall as it grows */
     double least;
     double most;
     double start;  /* a usual value, for a platform that has 0 */

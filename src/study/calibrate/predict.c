@@ -121,7 +121,7 @@ bool predict(struct testbed *testbed, const struct trial *trials, size_t count, 
 
     const bool done =
         workers_run(&(struct work){.tasks = tasks->len, .run = run_task, .done = keep_task, .data = &batch}, error);
-    testbed->has_spoken = true;
+    testbed->has_spoken |= tasks->len > 0;
     return done;
 }
 

@@ -9,8 +9,7 @@ enum {
 
 static const double SHORTEST_REACH = 0.05;
 static const double LONGEST_REACH = 2;
-static const double CLEARLY_BETTER = 0.95; /* the share of the loss that another choice may leave */
-static const double UNDETERMINED = 0.25;   /* standard error of a level */
+static const double UNDETERMINED = 0.25; /* standard error of a level */
 
 static const struct fittable *fittable_of(const struct search *search, guint column)
 {
@@ -192,8 +191,8 @@ void search_reach_out(struct search *search, double reach)
 
 /* The loss once the numbers have adapted to another choice, or infinity if it changes little or has no prospect.
  * Leaves the search as it was. */
-static bool adapt_to_choice(const struct search *search, unsigned aspects, struct estimate **adapted, double *loss,
-                            GError **error)
+static bool adapt_to_choice(const struct search *search, const struct fittable *choice, struct estimate **adapted,
+                            double *loss, GError **error)
 {
     const struct problem *problem = &search->problem;
     g_autofree double *slopes = g_memdup2(problem->slopes, (problem->rows * problem->columns + 1) * sizeof(double));
@@ -205,15 +204,17 @@ static bool adapt_to_choice(const struct search *search, unsigned aspects, struc
     other.problem.variables = variables;
     other.best = *adapted = estimate_new(problem, search->best);
     *loss = INFINITY;
-    if (!simulate_rows(&other, adapted, &aspects, 1, error))
+    if (!simulate_rows(&other, adapted, &choice->acts_on, 1, error))
         return false;
 
     g_autoptr(Estimate) hoped = problem_solve(problem, other.best);
     const double present = problem_loss(problem, search->best);
-    if (fabs(problem_loss(problem, other.best) / present - 1) < 0.01 || problem_loss(problem, hoped) > present * CLEARLY_BETTER)
+    if (fabs(problem_loss(problem, other.best) / present - 1) < 0.01 ||
+        problem_loss(problem, hoped) > present * (choice->reshapes ? 1.1 : CLEARLY_BETTER))
         return true;
 
-    const bool descended = search_descend(&other, STEPS_FOR_CHOICE, &gain, error);
+    const bool descended = (!choice->reshapes || search_find_slopes(&other, error)) &&
+                           search_descend(&other, STEPS_FOR_CHOICE, &gain, error);
     *adapted = other.best;
     *loss = problem_loss(problem, other.best);
     return descended;
@@ -235,7 +236,7 @@ static bool try_choice(struct search *search, struct finding *finding, bool *cha
         if (g_strcmp0(*value, present ? present : own) == 0)
             continue;
         finding->choice = *value;
-        const bool tried = adapt_to_choice(search, finding->fittable->acts_on, &adapted, &loss, error);
+        const bool tried = adapt_to_choice(search, finding->fittable, &adapted, &loss, error);
         finding->choice = NULL;
         if (!tried)
             return false;

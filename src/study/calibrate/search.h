@@ -5,6 +5,8 @@
 #include "study/calibrate/fit.h"
 #include "study/calibrate/solve.h"
 
+static const double CLEARLY_BETTER = 0.95; /* the share of the loss that another choice may leave */
+
 struct search {
     const struct fit_request *request;
     const GPtrArray *samples; /* one for each row of the problem */
