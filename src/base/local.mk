@@ -3,6 +3,7 @@ libsimulator_la_LIBADD += libbase.la
 libbase_la_SOURCES = \
     src/base/crash_guard.c \
     src/base/crash_guard.h \
+    src/base/choices.h \
     src/base/error.c \
     src/base/error.h \
     src/base/filter.c \

@@ -1,5 +1,7 @@
 #include "platform/coll_costs.h"
 
+#include "base/choices.h"
+
 static const char *const PROTOCOL_NAMES[NCCL_PROTOCOLS + 1] = {"ll", "ll128", "simple"};
 
 static double per_byte(const struct settings *settings, const char *key)
@@ -31,18 +33,6 @@ static bool read_protocol(struct nccl_protocol_costs *costs, const char *name, c
     return read_positive(&costs->speed, settings, speed, error);
 }
 
-/* The word's place among the choices; -1 after an error. */
-static int find_word(const char *key, const char *word, const char *const *choices, GError **error)
-{
-    for (int i = 0; choices[i]; i++)
-        if (g_ascii_strcasecmp(word, choices[i]) == 0)
-            return i;
-
-    g_autofree char *valid = g_strjoinv(" ", (char **)choices);
-    refuse(error, "unknown %s '%s'; the valid ones are %s", key, word, valid);
-    return -1;
-}
-
 static bool read_choices(struct nccl_costs *costs, const struct settings *settings, GError **error)
 {
     const char *protocols = settings_text(settings, "nccl/protocols");
@@ -50,7 +40,7 @@ static bool read_choices(struct nccl_costs *costs, const struct settings *settin
     g_auto(GStrv) words = g_strsplit(protocols ? protocols : "", ",", -1);
 
     for (char **word = words; *word; word++) {
-        const int protocol = find_word("nccl/protocols", g_strstrip(*word), PROTOCOL_NAMES, error);
+        const int protocol = word_among("nccl/protocols", g_strstrip(*word), PROTOCOL_NAMES, error);
 
         if (protocol < 0)
             return false;
@@ -60,8 +50,7 @@ static bool read_choices(struct nccl_costs *costs, const struct settings *settin
         return refuse(error, "nccl/rings is a whole number, at most %d", NCCL_MAX_RINGS);
     costs->rings = (int)rings;
 
-    const int nvls = find_word("nccl/nvls", settings_text(settings, "nccl/nvls"),
-                               (const char *[]){"auto", "yes", "no", NULL}, error);
+    const int nvls = settings_choice(settings, "nccl/nvls", (const char *[]){"auto", "yes", "no", NULL}, error);
     costs->nvls = (enum nvls_use)MAX(nvls, 0);
     return nvls >= 0;
 }

@@ -1,6 +1,6 @@
 #include "sim/gpus.h"
 
-#include "base/error.h"
+#include "base/choices.h"
 #include "base/paths.h"
 #include "config.h"
 #include "platform/placement.h"
@@ -8,29 +8,17 @@
 #include <gmodule.h>
 #include <string.h>
 
-/* The value's place among the choices; -1 after an error. */
-static int choice_of(const struct settings *settings, const char *key, const char *const *choices, GError **error)
-{
-    const char *value = settings_text(settings, key);
-
-    for (int i = 0; choices[i]; i++)
-        if (strcmp(value, choices[i]) == 0)
-            return i;
-
-    g_autofree char *valid = g_strjoinv(" ", (char **)choices);
-    refuse(error, "unknown %s '%s'; the valid ones are %s", key, value, valid);
-    return -1;
-}
-
 static int kernel_choice(const struct settings *settings, GError **error)
 {
-    return choice_of(settings, "smpi/gpu-kernels", (const char *[]){"run", "skip", NULL}, error);
+    return settings_choice(settings, "smpi/gpu-kernels", (const char *[]){"run", "skip", NULL}, error);
 }
 
 bool gpu_policy_from_settings(struct gpu_policy *policy, const struct settings *settings, GError **error)
 {
-    const int transfer = choice_of(settings, "smpi/gpu-transfer", (const char *[]){"direct", "staged", NULL}, error);
-    const int place = choice_of(settings, "smpi/reduce-on", (const char *[]){"auto", "cuda", "host", NULL}, error);
+    const int transfer =
+        settings_choice(settings, "smpi/gpu-transfer", (const char *[]){"direct", "staged", NULL}, error);
+    const int place =
+        settings_choice(settings, "smpi/reduce-on", (const char *[]){"auto", "cuda", "host", NULL}, error);
 
     if (transfer < 0 || place < 0 || kernel_choice(settings, error) < 0)
         return false;

@@ -1,1 +1,5 @@
-SCRIPT_TESTS +=
+SCRIPT_TESTS += \
+    teshsuite/nccl/choices.sh \
+    teshsuite/nccl/programs.sh \
+    teshsuite/nccl/times.sh \
+    teshsuite/nccl/work.sh

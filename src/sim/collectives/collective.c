@@ -88,10 +88,13 @@ static void run_algorithm(void *data)
         instance->is_idle = ran.is_idle;
         instance->resolved = true;
     }
-    member_spend(member, member->sim->model->collectives.per_call, TIME_OVERHEAD);
+
+    const bool is_mpi = !(instance->ran->needs & ON_GPUS);
+    member_spend(member, is_mpi ? member->sim->model->collectives.per_call : 0, TIME_OVERHEAD);
     if (instance->is_idle)
         return;
-    member_stage_in(member);
+    if (is_mpi)
+        member_stage_in(member);
     instance->ran->run(&member->coll, &args);
     member_stage_out(member);
     if (!list_is_empty(&member->transfers))

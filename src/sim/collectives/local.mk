@@ -10,6 +10,8 @@ libsimulator_la_SOURCES += \
     src/sim/collectives/member_transfers.c \
     src/sim/collectives/nccl_costs.c \
     src/sim/collectives/nccl_costs.h \
+    src/sim/collectives/nccl_rings.c \
+    src/sim/collectives/nccl_rings.h \
     src/sim/collectives/nccl_survey.c \
     src/sim/collectives/repeat.c \
     src/sim/collectives/ring_search.c \

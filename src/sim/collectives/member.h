@@ -104,7 +104,7 @@ struct member {
     bool runs_ahead; /* its last send neither waited nor was waited for */
     bool waiting;    /* for a transfer that is marked as awaited */
     bool waits_for_all;
-    bool in_kernel;        /* of NCCL, whose messages include the time of its copies and reductions */
+    bool in_kernel;        /* of NCCL, whose messages include the time of its reductions */
     bool wants_survey;     /* and has stopped for it */
     int more_per_step;     /* messages beyond one in each step of a repeat */
     struct list transfers; /* posted and not yet waited for */

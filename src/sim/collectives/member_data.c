@@ -43,7 +43,7 @@ static void charge(struct member *member, struct buffer target, double host_per_
 void member_charge_copy(struct member *member, struct buffer target, size_t pieces)
 {
     member_bytes(member, target, true);
-    if (target.count > 0 && !member->in_kernel)
+    if (target.count > 0)
         member_spend(member, (double)pieces * member->sim->model->collectives.per_piece, TIME_OVERHEAD);
     charge(member, target, member->sim->model->collectives.copy_per_byte, GPU_COPY_WORK, TIME_OVERHEAD);
 }
