@@ -38,4 +38,4 @@ refused --cfg=nccl/nvls:maybe "auto yes no"
 refused --cfg=nccl/rings:33 "at most 32"
 refused --cfg=nccl/rings:1.5 "whole number"
 refused --cfg=nccl/link-efficiency:0 "nccl/link-efficiency must be above 0"
-refused --engine=simgrid "native"
+fails_with 2 "native" -- collsim bench allreduce --np 2 --bytes 4 --algorithm nccl --cfg=nccl/rings:1 --engine simgrid

@@ -51,6 +51,7 @@ close "rings on NICs that GPUs share" "$(bus allreduce nccl_ring_simple a100x4 1
 close "rings on the NICs of two GPUs" "$(bus allreduce nccl_ring_simple dgx-h100 8 1GiB --ppn 2)" 100 0.002
 close "two rings through each PCIe switch" "$(bus allreduce nccl_ring_simple pcie-gpu 16 1GiB)" 31.51 0.002
 close "a broadcast" "$(bus bcast nccl_ring_simple dgx-h100 8 64GiB)" 450 0.002
+close "a broadcast on every NIC" "$(bus bcast nccl_ring_simple dgx-h100 16 256GiB)" 400 0.002
 close "an all-to-all between two nodes" "$(bus alltoall nccl_p2p dgx-h100 16 1GiB)" 93.75 0.002
 # 9/8 of the vector passes each GPU's link, and bus bandwidth counts 14/8.
 close "NVLS" "$(bus allreduce nccl_nvls dgx-h100 8 64GiB)" 700 0.002

@@ -85,15 +85,21 @@ static double time_alone(const struct nccl_hop *hop, double rate)
     return (double)hop->bytes / rate;
 }
 
+/* No hop of a ring outruns its NIC for long, so none may take from the NIC the links that they share. */
+static double ring_cap(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop)
+{
+    return fmin(channels_rate(costs, graph, hop), graph->network_rate * efficiency_of(costs, hop, false));
+}
+
 /* The ranks of a real ring are not in step: its buffers let each run ahead, so all go at the pace of the mean hop
  * unless a NIC cannot keep up. Ours are in step, and every message waits as long as makes its hop last the mean. */
 static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct nccl_graph *graph,
                                     const struct nccl_hop *hop, bool inside)
 {
     const int nodes = graph->locality->nodes;
-    const double cap = channels_rate(costs, graph, hop);
-    const double in = time_alone(hop, fmin(cap, graph->link_rate * efficiency_of(costs, hop, true)));
-    const double out = time_alone(hop, fmin(cap, graph->network_rate * efficiency_of(costs, hop, false)));
+    const double in =
+        time_alone(hop, fmin(channels_rate(costs, graph, hop), graph->link_rate * efficiency_of(costs, hop, true)));
+    const double out = time_alone(hop, ring_cap(costs, graph, hop));
     double step = latency_inside(costs, graph, hop->protocol) + in;
 
     if (nodes > 1) {
@@ -103,9 +109,9 @@ static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct
         step += (crossing - step) * nodes / graph->size;
         step = hypot(step, costs->network_gap * hop->channels * (hop->protocol == NCCL_SIMPLE ? SIMPLE_SLICES : 1));
     }
-    return (struct flow_hints){.rate_cap = cap,
+    return (struct flow_hints){.rate_cap = ring_cap(costs, graph, hop),
                                .efficiency = efficiency_of(costs, hop, inside),
-                               .latency = fmax(step - (inside ? in : out), 0),
+                               .latency = fmax(step - (inside ? fmax(in, out) : out), 0),
                                .skips_route_latency = true};
 }
 
@@ -130,9 +136,12 @@ struct flow_hints nccl_stream_hints(const struct nccl_costs *costs, const struct
                                     const struct nccl_hop *hop, bool inside)
 {
     const double tree_rate = nccl_tree_limit(graph) / 4 * costs->tree_speed * PAYLOAD_SHARE[hop->protocol];
-    const double cap = rate_cap(costs, graph, hop, inside);
+    double cap = rate_cap(costs, graph, hop, inside);
 
-    return (struct flow_hints){.rate_cap = hop->pattern == NCCL_TREE ? fmin(cap, hop->channels * tree_rate) : cap,
-                               .efficiency = efficiency_of(costs, hop, inside),
-                               .skips_route_latency = true};
+    if (hop->pattern == NCCL_TREE)
+        cap = fmin(cap, hop->channels * tree_rate);
+    if (hop->pattern == NCCL_CHAIN)
+        cap = fmin(cap, ring_cap(costs, graph, hop));
+    return (struct flow_hints){
+        .rate_cap = cap, .efficiency = efficiency_of(costs, hop, inside), .skips_route_latency = true};
 }
