@@ -92,7 +92,7 @@ fails_with 1 'fabric torus, routing adaptive failed: .*routing' '1 of 4 points f
 same "the points with a time" "$(result '[.points[] | has("time_s")]')" '[true,true,true,false]'
 
 study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 16' 'size = 1MiB' 'fabric = flat, fat-tree' \
-    'oversubscription = 1, 2'
+    'oversubscription = 1, 2' 'radix = 8'
 fails_with 1 'no uplinks' -- collsim plan study.ini -o out
 says 'oversubscription 2 has no result\. It matters most for fabric fat-tree, oversubscription 2'
 
