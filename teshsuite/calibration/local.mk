@@ -10,3 +10,6 @@ EXTRA_DIST += teshsuite/calibration/cluster.xml teshsuite/calibration/runs teshs
 validate: all
 	@PATH="$(abs_builddir)/bin:$$PATH" $(srcdir)/teshsuite/calibration/validate.sh
 EXTRA_DIST += teshsuite/calibration/validate.sh
+
+mostlyclean-local:
+	rm -rf validation

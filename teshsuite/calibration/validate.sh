@@ -9,10 +9,10 @@ page=$source/doc/accuracy.md
     echo "validate: the measurements should be in $data/measured" >&2
     exit 2
 }
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-mkdir charts
+# The platforms and the reports of calibrate stay here, for a closer look.
+rm -rf validation
+mkdir -p validation/charts
+cd validation
 ln -s "$data"/measured/*.csv .
 
 # A file's name ends with its nodes and its ranks per node.

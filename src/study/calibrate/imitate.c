@@ -6,6 +6,7 @@
 enum {
     WINDOW = 64, /* of osu_bw */
     CALLS = 3,
+    NCCL_TESTS_CALLS = 20,
     MOST_RANKS_FOR_CALLS = 32,
     STEPS_BEFORE_SKIP = 100, /* roughly, in a long ring */
 };
@@ -59,15 +60,17 @@ static size_t block_bytes(const struct sample *sample)
                : sample->bytes;
 }
 
-/* Calls follow each other, except that the MPI benchmarks put a barrier between, which matters to rooted ones. Among
- * many ranks the overlap of two calls is small beside a call, and not worth simulating. */
+/* Calls follow each other, and rooted ones overlap most, unless a barrier comes between as in the MPI benchmarks.
+ * Among many ranks the overlap of other calls is small beside a call, and not worth simulating. */
 static int calls_of(const struct series *series)
 {
     const struct experiment *experiment = &series->experiment;
 
-    if (experiment->pattern != COLLECTIVE_CALL || series_ranks(series) > MOST_RANKS_FOR_CALLS)
+    if (experiment->pattern != COLLECTIVE_CALL)
         return 1;
-    return experiment->benchmark != NCCL_TESTS && (table_of(experiment->collective)->traits & ROOTED) ? 1 : CALLS;
+    if (table_of(experiment->collective)->traits & ROOTED)
+        return experiment->benchmark == NCCL_TESTS ? NCCL_TESTS_CALLS : 1;
+    return series_ranks(series) > MOST_RANKS_FOR_CALLS ? 1 : CALLS;
 }
 
 static struct bench_point point_of(const struct sample *sample)
