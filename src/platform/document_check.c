@@ -66,6 +66,26 @@ static bool check_measures(xmlNode *element, GError **error)
     return true;
 }
 
+/* A few digits too many would have SimGrid make switches until memory runs out. */
+static bool check_tree_size(const xmlNode *cluster, long hosts, GError **error)
+{
+    g_auto(GStrv) parts = g_strsplit(element_get(cluster, "topo_parameters"), ";", -1);
+    g_auto(GStrv) children = g_strsplit(parts[1], ",", -1);
+    g_auto(GStrv) parents = g_strsplit(parts[2], ",", -1);
+    g_auto(GStrv) widths = g_strsplit(parts[3], ",", -1);
+    double below = (double)hosts;
+    double cables = 0;
+
+    for (int level = 0; children[level]; level++) {
+        const double uplinks = below * g_ascii_strtod(parents[level], NULL);
+
+        cables += uplinks * g_ascii_strtod(widths[level], NULL);
+        below = uplinks / g_ascii_strtod(children[level], NULL);
+    }
+    return cables <= PLATFORM_MAX_CABLES ||
+           refuse(error, "the tree has more than the limit of %d cables", PLATFORM_MAX_CABLES);
+}
+
 static bool count_hosts(struct document *document, xmlNode *element, GError **error)
 {
     long hosts = element_is(element, "host") || element_is(element, "peer");
@@ -73,8 +93,9 @@ static bool count_hosts(struct document *document, xmlNode *element, GError **er
     if ((element_is(element, "cluster") || element_is(element, "cabinet")) && !cluster_check(element, &hosts, error))
         return false;
     document->host_count += hosts;
-    return document->host_count <= PLATFORM_MAX_HOSTS ||
-           refuse(error, "the platform has more than the limit of %d hosts", PLATFORM_MAX_HOSTS);
+    if (document->host_count > PLATFORM_MAX_HOSTS)
+        return refuse(error, "the platform has more than the limit of %d hosts", PLATFORM_MAX_HOSTS);
+    return !element_has(element, "topology", "FAT_TREE") || check_tree_size(element, hosts, error);
 }
 
 static void needs_simgrid(struct document *document, const xmlNode *element, const char *what)

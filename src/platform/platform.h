@@ -8,7 +8,8 @@
 #include "platform/model.h"
 
 enum {
-    PLATFORM_MAX_HOSTS = 1 << 21
+    PLATFORM_MAX_HOSTS = 1 << 21,
+    PLATFORM_MAX_CABLES = 1 << 27,
 };
 
 struct platform;

@@ -29,6 +29,9 @@ close "the computation of threads" "$(play 1 turns)" 0.4 0.1
 close "scaled computation" "$(play 1 turns --cfg=smpi/compute-scale:3)" 1.2 0.1
 same "short work" "$(play 1 sparse)" "1 1"
 
+# What follows measures the cost of our own calls, which sanitizers multiply.
+[ -z "${SANITIZED:-}" ] || exit 0
+
 # A disturbance too long to be filtered spoils one round, so the median must hold in every run and the mean in one.
 for ranks in 2 16; do
     read -r exact _ <<<"$(play "$ranks" bare "$EXACT")"

@@ -17,6 +17,8 @@ status=0
 for target in "${@:-${targets[@]}}"; do
     if [ "$length" = short ]; then
         corpus=$scratch/corpus-$target options=(-seed=1 -runs=3000)
+        # Loading a topology is slow.
+        [ "$target" != hwloc ] || options=(-seed=1 -runs=500)
     else
         corpus=$kept/corpus-$target options=(-max_total_time="$length")
     fi

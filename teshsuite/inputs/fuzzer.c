@@ -11,6 +11,7 @@
 #include "platform/import/smi_topo.h"
 #include "sim/replay/script.h"
 #include "study/calibrate/measurements.h"
+#include "study/plan/study.h"
 
 #include <string.h>
 
@@ -151,6 +152,13 @@ static bool read_measurements(const char *text G_GNUC_UNUSED, GError **error)
     return measurements_read(measurements, "2x2:input", error);
 }
 
+static bool read_study(const char *text G_GNUC_UNUSED, GError **error)
+{
+    g_autoptr(Study) study = study_read(INPUT, error);
+
+    return study != NULL;
+}
+
 /* Form feeds split the text into a list and the files a and b. */
 static bool read_trace(const char *text, GError **error)
 {
@@ -182,6 +190,7 @@ static const struct target {
     {"rules", read_rules, false},
     {"trace", read_trace, true},
     {"measurements", read_measurements, false},
+    {"study", read_study, false},
 };
 
 static const struct target *target;

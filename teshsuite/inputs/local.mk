@@ -9,15 +9,19 @@ SCRIPT_TESTS += \
 EXTRA_DIST += .ci/includes
 
 # A finding gets a status that no test expects. Signals stay signals, since tests kill ranks on purpose. Leaks are left
-# to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects.
+# to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects. SimGrid's module has its own copy
+# of libbase, so a name may be defined twice.
 if WITH_SANITIZERS
+ASAN_RULES = exitcode=86:handle_segv=0:detect_leaks=0:detect_odr_violation=1:allocator_may_return_null=1
 AM_TESTS_ENVIRONMENT += export SANITIZED=yes G_SLICE=always-malloc UBSAN_OPTIONS=exitcode=86:print_stacktrace=1 \
-    ASAN_OPTIONS=exitcode=86:detect_leaks=0:handle_segv=0:allocator_may_return_null=1:verify_asan_link_order=0;
+    ASAN_OPTIONS=$(ASAN_RULES):verify_asan_link_order=0:malloc_context_size=8;
 endif
 
 # Clang builds the folders that parse again, with coverage. Whatever else they call comes from the ordinary library.
 FUZZED = src/base/*.c src/platform/*.c src/platform/*/*.c src/colls/choice.c src/colls/selectors/ompi_rules.c \
-    src/sim/replay/script*.c src/study/calibrate/measurements.c src/study/calibrate/read_*.c teshsuite/inputs/fuzzer.c
+    src/sim/replay/script*.c src/study/calibrate/measurements.c src/study/calibrate/read_*.c \
+    src/study/plan/study.c src/study/plan/variables.c src/study/plan/step_read.c src/study/plan/prices.c \
+    teshsuite/inputs/fuzzer.c
 FUZZ_FLAGS = -std=c11 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
 fuzzing/fuzzer: libsimulator.la teshsuite/inputs/fuzzer.c
 	@rm -f fuzzing/*.o && $(MKDIR_P) fuzzing

@@ -22,6 +22,7 @@ refused "$seeds/nodes.xml" '14s/"p"/“p”/' 'bad.xml:14: .*U\+201C'
 refused "$seeds/nodes.xml" '15s/3GBps//' 'bad.xml:15: bandwidth'
 refused "$seeds/nodes.xml" '15s/SPLITDUPLEX/DUPLEX/' 'bad.xml:15: .*SHARED SPLITDUPLEX'
 refused "$seeds/tree.xml" 's/<config>/<include file="other.xml"\/>&/' 'bad.xml:4: .*<include>'
+refused "$seeds/tree.xml" 's/1,2;1,2/1,2000000000;1,2/' 'bad.xml:9: .*limit of [0-9]+ cables'
 
 cat >inline.xml <<'END'
 <platform version="4.1"><zone id="z" routing="Full"><host id="a" speed="1f"/><host id="b" speed="1f"/>

@@ -34,6 +34,10 @@ same "a table in Markdown" "$(collsim platform from-hwloc "$node" --smi-topo <(p
     grep -c 'bandwidth="75GBps"')" 1
 same "rates as on a data sheet" "$(collsim platform from-hwloc "$node" --nic '400 Gb/s' 2>&1)" \
     "$(collsim platform from-hwloc "$node" --nic 50GBps 2>&1)"
+same "a model without its vendor" "$(collsim platform from-hwloc "$node" --gpu-model a100-sxm4-80gb 2>&1)" \
+    "$(collsim platform from-hwloc "$node" --gpu-model 'NVIDIA A100-SXM4-80GB' 2>&1)"
+printf '[One Card]\n[Other Card]\n' >cards.ini
+fails_with 2 "ambiguous GPU model 'card'" -- collsim platform from-hwloc "$node" --gpu-models cards.ini --gpu-model card
 fails_with 2 'unknown allreduce algorithm' -- "${bench[@]}" --algorithm $'r\xe9'
 
 # Hostfiles. The replay of 6 idle ranks prints where they are.

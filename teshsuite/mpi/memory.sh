@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: /usr/bin/time
+# requires: /usr/bin/time no-sanitizers
 # A run fifty times as long needs no more memory.
 source "$SRC/teshsuite/helpers.sh"
 smpicc -O1 -o pattern "$SRC/teshsuite/programs/pattern.c"

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: gdb jq
+# requires: gdb jq no-sanitizers
 source "$SRC/teshsuite/traces/helpers.sh"
 smpicc -g -o unusual "$SRC/teshsuite/traces/unusual.c"
 if ! gdb -batch -ex run /bin/true 2>&1 | grep -q 'exited normally'; then

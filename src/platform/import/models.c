@@ -115,17 +115,33 @@ const struct device_model *models_by_id(const GPtrArray *models, unsigned vendor
     return NULL;
 }
 
+/* `A100-SXM4-80GB` for `NVIDIA A100-SXM4-80GB`. */
+static bool is_short_for(const char *name, const char *full)
+{
+    const size_t cut = strlen(full) - strlen(name);
+
+    return strlen(name) < strlen(full) && full[cut - 1] == ' ' && g_ascii_strcasecmp(full + cut, name) == 0;
+}
+
 const struct device_model *models_by_name(const GPtrArray *models, const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
+    const struct device_model *shortened = NULL;
+    bool is_ambiguous = false;
 
     for (guint i = 0; i < models->len; i++) {
         const struct device_model *model = models->pdata[i];
 
         if (g_ascii_strcasecmp(model->name, name) == 0)
             return model;
+        if (is_short_for(name, model->name)) {
+            shortened = shortened ? shortened : model;
+            is_ambiguous |= g_ascii_strcasecmp(shortened->name, model->name) != 0;
+        }
         g_string_append_printf(names, "\n  %s", model->name);
     }
-    refuse(error, "unknown GPU model '%s'; the valid ones are:%s", name, names->str);
+    if (shortened && !is_ambiguous)
+        return shortened;
+    refuse(error, "%s GPU model '%s'; the valid ones are:%s", shortened ? "ambiguous" : "unknown", name, names->str);
     return NULL;
 }

@@ -24,7 +24,7 @@ struct device_model {
 GPtrArray *models_new(void);
 bool models_read(GPtrArray *models, const char *path, GError **error);
 
-/* The first that matches. */
+/* The first that matches. A name may lack its first words, unless it then fits several models. */
 const struct device_model *models_by_id(const GPtrArray *models, unsigned vendor, unsigned device);
 const struct device_model *models_by_name(const GPtrArray *models, const char *name, GError **error);
 
