@@ -3,7 +3,9 @@
 <!-- Two 16-core Xeon E5-2683 v4 and one port of 100 Gb/s InfiniBand. It takes one rank per node unless -ppn asks
      for more.
 
-     Source: the AlaSKA cluster in github.com/stackhpc/hpc-tests, for the processor and the line rate. -->
+     Source: the AlaSKA cluster in github.com/stackhpc/hpc-tests, for the processor and the line rate.
+     Calibrated on its OSU run over InfiniBand (Open MPI 4.0.3 with UCX). For Open MPI 4.1 or 5, set
+     collsim/smpi/coll-selector to ompi. -->
 <platform version="4.1">
   <!-- SimGrid's default model was fitted to TCP over Gigabit Ethernet, so its corrections are turned off. -->
   <config>
@@ -22,8 +24,24 @@
   <zone id="world" routing="Full">
     <prop id="collsim/format" value="1"/>
     <prop id="collsim/assumption-1" value="The fabric is a fat tree of 36-port switches."/>
-    <prop id="collsim/assumption-2" value="The socket link and the host memory bandwidth are estimates."/>
-    <prop id="collsim/assumption-3" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <prop id="collsim/assumption-2" value="The socket link is an estimate."/>
+    <prop id="collsim/assumption-3" value="The costs were fitted on 2 nodes with 32 ranks each under Open MPI 4.0, whose decision is the selector; the latency of further switches is an estimate."/>
+    <prop id="collsim/fitted-1" value="osu_alaska_ib100_ompi4_n2_p32.csv on 2x32: latency (f712db2c), bw_per_msg (5192e86b), allreduce (b9764978), allgather (4ae83caa), alltoall (b1eae82e)"/>
+    <prop id="collsim/network/nic/bandwidth-factor" value="0.96041"/>
+    <prop id="collsim/network/uplink/bandwidth-factor" value="0.96041"/>
+    <prop id="collsim/network/nic/latency-factor" value="0.95906"/>
+    <prop id="collsim/network/uplink/latency-factor" value="0.95906"/>
+    <prop id="collsim/network/nic/fill-time" value="2.1554e-06"/>
+    <prop id="collsim/network/nic/fill-size" value="3812"/>
+    <prop id="collsim/smpi/os" value="0:1.0487e-07:0"/>
+    <prop id="collsim/smpi/ois" value="0:1.0487e-07:0"/>
+    <prop id="collsim/smpi/or" value="0:1.0487e-07:0"/>
+    <prop id="collsim/network/node-memory-bandwidth" value="4.2599e+10"/>
+    <prop id="collsim/network/shared-memory-latency" value="7.9482e-07"/>
+    <prop id="collsim/network/memory/cached-size" value="2435"/>
+    <prop id="collsim/smpi/piece-overhead" value="4.9184e-08"/>
+    <prop id="collsim/smpi/coll-selector" value="ompi-4.0"/>
+    <prop id="collsim/network/nic/half-size" value="128"/>
     <zone id="cpu-infiniband" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="33.6Gf" core="16"><prop id="collsim/kind" value="cpu"/></host>

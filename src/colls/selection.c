@@ -54,7 +54,7 @@ bool selection_from_settings(struct selection *selection, const struct settings 
     }
     if (!rules)
         return true;
-    if (strcmp(selector, "ompi") != 0)
+    if (!g_str_has_prefix(selector, "ompi"))
         note("note: smpi/coll-selector is %s, so smpi/ompi-rules governs only the collectives set to ompi", selector);
     selection->ompi_rules = ompi_rules_read(rules, error);
     return selection->ompi_rules != NULL;

@@ -2,9 +2,9 @@
 # Open MPI 4.0's choices on both sides of its thresholds, which are those of coll_tuned_decision_fixed.c.
 source "$SRC/teshsuite/helpers.sh"
 
-# chooses COLLECTIVE RANKS SIZES NAMES
+# chooses COLLECTIVE RANKS SIZES NAMES [OPTION]...
 chooses() {
-    same "$1 on $2 ranks" "$(collsim bench "$1" --np "$2" --bytes "$3" --cfg=smpi/coll-selector:ompi-4.0 --csv |
+    same "$1 on $2 ranks" "$(collsim bench "$1" --np "$2" --bytes "$3" --cfg=smpi/coll-selector:ompi-4.0 --csv "${@:5}" |
         tail -n +2 | cut -d, -f3 | sed 's/^ompi_//' | xargs)" "$4"
 }
 
@@ -27,6 +27,9 @@ chooses gather 11 1020,1024,6000,6004 "binomial basic_linear basic_linear linear
 chooses reduce 7 508,512,20476,20480,1MiB "linear binomial binomial binary pipeline"
 chooses reduce_scatter 4 64KiB,65540 "recursive_halving ring"
 chooses scatter 11 296,300 "binomial basic_linear"
+
+echo 1 2 1 2 1 0 6 0 0 >rules.txt
+chooses allreduce 4 1KiB rabenseifner --cfg=smpi/ompi-rules:rules.txt
 
 # Pipelines, in segments of 128 KiB, 8 KiB and 64 KiB
 sends bcast 3 1MiB $((2 * 8))

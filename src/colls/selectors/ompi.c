@@ -48,23 +48,41 @@ static int fixed_id(const struct coll *coll, enum collective collective, const s
     return rows ? decide(rows, coll->size, ompi_fixed_size(coll, collective, args)) : 1;
 }
 
-const char *select_ompi(struct coll *coll, enum collective collective, const struct coll_args *args,
-                        struct parameters *parameters)
+/* What both versions do before their fixed decision, or NULL. */
+static const char *overrule(struct coll *coll, enum collective collective, const struct coll_args *args,
+                            struct parameters *parameters)
 {
     const GArray *rules = coll->selection->ompi_rules;
     const struct ompi_rule *rule =
         rules ? find_rule(rules, collective, coll->size, rules_size(coll, collective, args)) : NULL;
 
-    /* Algorithms name this selector for their steps, whichever version of it is chosen. */
-    if (coll->selection->chosen[collective].row->select == select_ompi_4_0)
-        return select_ompi_4_0(coll, collective, args, parameters);
     /* Whichever of its algorithms Open MPI picks for these, it then exchanges pair by pair. */
     if (args->in_place && (collective == COLL_ALLTOALL || collective == COLL_ALLTOALLV))
         return "ompi_pairwise";
-    if (rule && rule->name) {
-        *parameters = rule->parameters;
-        return rule->name;
-    }
+    if (!rule || !rule->name)
+        return NULL;
+    *parameters = rule->parameters;
+    return rule->name;
+}
+
+const char *select_ompi_4_0(struct coll *coll, enum collective collective, const struct coll_args *args,
+                            struct parameters *parameters)
+{
+    const char *name = overrule(coll, collective, args, parameters);
+
+    return name ? name : ompi_4_0_decide(coll, collective, args, parameters);
+}
+
+const char *select_ompi(struct coll *coll, enum collective collective, const struct coll_args *args,
+                        struct parameters *parameters)
+{
+    /* Algorithms name this selector for their steps, whichever version of it is chosen. */
+    if (coll->selection->chosen[collective].row->select == select_ompi_4_0)
+        return select_ompi_4_0(coll, collective, args, parameters);
+
+    const char *name = overrule(coll, collective, args, parameters);
+    if (name)
+        return name;
     *parameters = (struct parameters){.given = FANOUT, .fanout = 1};
     return OMPI_COLLECTIVES[collective].names[fixed_id(coll, collective, args) - 1];
 }

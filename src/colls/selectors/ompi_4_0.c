@@ -2,7 +2,6 @@
 #include "colls/backend.h"
 #include "colls/needs.h"
 #include "colls/selectors/ompi.h"
-#include "colls/selectors/selectors.h"
 
 struct call {
     int ranks;
@@ -154,7 +153,7 @@ static struct verdict verdict_on(enum collective collective, const struct call *
     }
 }
 
-const char *select_ompi_4_0(struct coll *coll, enum collective collective, const struct coll_args *args,
+const char *ompi_4_0_decide(struct coll *coll, enum collective collective, const struct coll_args *args,
                             struct parameters *parameters)
 {
     const bool counts_all_blocks = collective == COLL_ALLGATHER || collective == COLL_ALLGATHERV;
@@ -168,8 +167,6 @@ const char *select_ompi_4_0(struct coll *coll, enum collective collective, const
     };
     const struct verdict verdict = verdict_on(collective, &call);
 
-    if (args->in_place && collective == COLL_ALLTOALL)
-        return "ompi_pairwise";
     *parameters = (struct parameters){.given = verdict.segment ? SEGMENT : 0, .segment = verdict.segment};
     return verdict.name;
 }
