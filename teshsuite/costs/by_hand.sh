@@ -48,7 +48,8 @@ message 11 $LONG --cfg=network/shared-memory-rate:5GBps --cfg=network/shared-mem
 message 10.2 $LONG --ppn 2 --cfg=network/node-memory-bandwidth:25GBps
 takes 40.2 bcast --algorithm flattree --np 5 --ppn 5 --bytes $LONG --cfg=network/node-memory-bandwidth:25GBps
 message 5.2 $LONG --ppn 2 --cfg=network/node-memory-bandwidth:25GBps --cfg=network/memory/cached-size:125000
-message 2 $LONG --platform "$NODE" --ppn 4 --cfg=network/node-memory-bandwidth:250GBps
+echo node-0.cpu0:2 >socket
+message 2 $LONG --platform "$NODE" --hostfile socket --cfg=network/node-memory-bandwidth:250GBps
 message 26 $LONG --cfg=network/node-memory-bandwidth:5GBps
 
 # Between GPUs: 100 GB/s and a microsecond. The root sets off its second transfer 8 microseconds after its first,

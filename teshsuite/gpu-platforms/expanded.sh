@@ -13,7 +13,8 @@ agree() {
     local stamped
     stamped=$(time_of "$1" "${@:3}")
     close "$1 expanded" "$(time_of "$2" "${@:3}")" "$stamped" 1e-6
-    close "$1 on SimGrid's engine" "$(time_of "$2" "${@:3}" --engine simgrid)" "$stamped" 0.01
+    close "$1 on SimGrid's engine" "$(time_of "$2" "${@:3}" --cfg=network/real-costs:no --engine simgrid)" \
+        "$(time_of "$1" "${@:3}" --cfg=network/real-costs:no)" 0.01
 }
 
 printf 'node-%d.gpu0\n' 0 5 1 4 2 3 >gpus
