@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The simulator's own Open MPI selector, reading a tuned file, gives the times that tune promised.
 source "$SRC/teshsuite/helpers.sh"
-machine=(--platform cpu-infiniband --ppn 4)
+machine=(--platform cpu-infiniband --ppn 4 --cfg=smpi/coll-selector:ompi)
 sizes=4,256,16KiB,1MiB
 collsim tune "${machine[@]}" --np 16,12,16 --bytes $sizes --format ompi -o rules.txt --csv >points.csv 2>errors.txt
 same "the header" "$(head -1 points.csv)" collective,np,bytes,default,default_us,tuned,tuned_us,gain
