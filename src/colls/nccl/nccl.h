@@ -16,7 +16,7 @@ selector select_nccl_ring, select_nccl_tree;
 /* clang-format off */
 #define NCCL_PROTOCOL_ROWS(shape, body, more_needs, what) \
     {.name = "nccl_" #shape, .select = select_nccl_##shape, .needs = ON_GPUS | (more_needs), .otherwise = "ompi", \
-     .description = what}, \
+     .description = (what)}, \
     {.name = "nccl_" #shape "_ll", .run = (body), .needs = ON_GPUS | (more_needs), .otherwise = "ompi", \
      .preset = {.protocol = NCCL_LL}, .description = "the same, always with the LL protocol"}, \
     {.name = "nccl_" #shape "_ll128", .run = (body), .needs = ON_GPUS | (more_needs), .otherwise = "ompi", \

@@ -85,10 +85,17 @@ static double time_alone(const struct nccl_hop *hop, double rate)
     return (double)hop->bytes / rate;
 }
 
-/* No hop of a ring outruns its NIC for long, so none may take from the NIC the links that they share. */
+static double ring_rate(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop,
+                        bool inside)
+{
+    return fmin(channels_rate(costs, graph, hop),
+                (inside ? graph->link_rate : graph->network_rate) * efficiency_of(costs, hop, inside));
+}
+
+/* No hop of a ring outruns the slowest for long, so none may take from it the links that they share. */
 static double ring_cap(const struct nccl_costs *costs, const struct nccl_graph *graph, const struct nccl_hop *hop)
 {
-    return fmin(channels_rate(costs, graph, hop), graph->network_rate * efficiency_of(costs, hop, false));
+    return fmin(ring_rate(costs, graph, hop, true), ring_rate(costs, graph, hop, false));
 }
 
 /* The ranks of a real ring are not in step: its buffers let each run ahead, so all go at the pace of the mean hop
@@ -97,9 +104,8 @@ static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct
                                     const struct nccl_hop *hop, bool inside)
 {
     const int nodes = graph->locality->nodes;
-    const double in =
-        time_alone(hop, fmin(channels_rate(costs, graph, hop), graph->link_rate * efficiency_of(costs, hop, true)));
-    const double out = time_alone(hop, ring_cap(costs, graph, hop));
+    const double in = time_alone(hop, ring_rate(costs, graph, hop, true));
+    const double out = time_alone(hop, ring_rate(costs, graph, hop, false));
     double step = latency_inside(costs, graph, hop->protocol) + in;
 
     if (nodes > 1) {
@@ -111,7 +117,7 @@ static struct flow_hints ring_hints(const struct nccl_costs *costs, const struct
     }
     return (struct flow_hints){.rate_cap = ring_cap(costs, graph, hop),
                                .efficiency = efficiency_of(costs, hop, inside),
-                               .latency = fmax(step - (inside ? fmax(in, out) : out), 0),
+                               .latency = fmax(step - fmax(in, out), 0),
                                .skips_route_latency = true};
 }
 
