@@ -14,12 +14,17 @@ pkglib_LTLIBRARIES =
 pkginclude_HEADERS =
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = bootstrap README.md doc examples bench
+# The folder bench by its own name would be the target below.
+EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore $(srcdir)/bench/* bootstrap
 
 # Everything that runs in smpirun and collsim.
 libsimulator_la_SOURCES =
 libsimulator_la_LIBADD = $(DEPENDENCIES_LIBS) -lboost_context
 LDADD = libsimulator.la -lstdc++ -lm
+
+# For a library that sits beside our MPI library and needs it. With libmpich.la, libtool would link it again during
+# `make install`, and tie it to one folder.
+BESIDE_MPI = -Wl,.libs/libmpich.so -Wl,-rpath,'$$ORIGIN'
 
 include src/base/local.mk
 include src/platform/local.mk
@@ -34,6 +39,7 @@ include src/smpi/local.mk
 include src/cuda/local.mk
 include src/trace/local.mk
 include platforms/local.mk
+include packaging/local.mk
 include teshsuite/local.mk
 
 all-local: $(pkglib_LTLIBRARIES)

@@ -66,5 +66,5 @@ AM_CONDITIONAL([WITH_SANITIZERS], [test "x$enable_sanitizers" = xyes])
 AC_ARG_VAR([FUZZ_CC], [the Clang that builds the fuzzer])
 AC_SUBST([FUZZ_CC], [${FUZZ_CC:-clang}])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile packaging/collsim.pc])
 AC_OUTPUT

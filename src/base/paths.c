@@ -1,28 +1,50 @@
 #include "base/paths.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const struct {
     const char *configured;
-    const char *from_bin;
+    const char *in_build_tree; /* from bin */
 } FOLDERS[] = {
     [OWN_LIBRARIES] = {CONFIGURED_LIBDIR, "../lib/collsim"},
     [OWN_HEADERS] = {CONFIGURED_INCLUDEDIR, "../include/collsim"},
     [OWN_DATA] = {CONFIGURED_DATADIR, "../share/collsim"},
 };
 
-/* A program outside the configured bindir is in the build tree or in a moved installation. Both have the default
- * layout. */
+static void go_up(char **folder)
+{
+    g_autofree char *below = *folder;
+
+    *folder = g_path_get_dirname(below);
+}
+
+/* The folder that lies from `bin` as the configured one does from the configured bindir. */
+static char *moved_folder(const char *configured, const char *bin)
+{
+    g_autofree char *target = g_canonicalize_filename(configured, "/");
+    g_autofree char *old_root = g_canonicalize_filename(CONFIGURED_BINDIR, "/");
+    g_autofree char *new_root = g_strdup(bin);
+
+    while (old_root[1] && !(g_str_has_prefix(target, old_root) && target[strlen(old_root)] == '/')) {
+        go_up(&old_root);
+        go_up(&new_root);
+    }
+    return g_build_filename(new_root, target + strlen(old_root), NULL);
+}
+
+/* A program is where it was installed, in an installation that was moved as a whole, or in the build tree. */
 char *own_path(enum own_folder folder, const char *name)
 {
     g_autofree char *program = realpath("/proc/self/exe", NULL);
     g_autofree char *bin = g_path_get_dirname(program);
     g_autofree char *configured_bin = realpath(CONFIGURED_BINDIR, NULL);
-    const bool installed = g_strcmp0(bin, configured_bin) == 0;
-    g_autofree char *base =
-        g_canonicalize_filename(installed ? FOLDERS[folder].configured : FOLDERS[folder].from_bin, bin);
 
-    return g_build_filename(base, name, NULL);
+    if (g_strcmp0(bin, configured_bin) == 0)
+        return g_build_filename(FOLDERS[folder].configured, name, NULL);
+
+    g_autofree char *moved = moved_folder(FOLDERS[folder].configured, bin);
+    g_autofree char *built = g_canonicalize_filename(FOLDERS[folder].in_build_tree, bin);
+    return g_build_filename(g_file_test(moved, G_FILE_TEST_IS_DIR) ? moved : built, name, NULL);
 }

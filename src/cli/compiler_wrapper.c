@@ -46,7 +46,13 @@ static void add_libraries(GPtrArray *words, const char *libraries, char **argume
 static void add_libraries(GPtrArray *words, const char *libraries, char **arguments G_GNUC_UNUSED)
 {
     g_ptr_array_add(words, g_strconcat("-L", libraries, NULL));
-    g_ptr_array_add(words, g_strconcat("-Wl,-rpath,", libraries, NULL));
+    /* -Wl is what build systems understand, but it cuts at commas. */
+    if (strchr(libraries, ',')) {
+        g_ptr_array_add(words, g_strdup("-Xlinker"));
+        g_ptr_array_add(words, g_strconcat("-rpath=", libraries, NULL));
+    } else {
+        g_ptr_array_add(words, g_strconcat("-Wl,-rpath,", libraries, NULL));
+    }
     g_ptr_array_add(words, g_strdup("-lmpich"));
 }
 #endif

@@ -49,8 +49,8 @@ libmpich_la_LDFLAGS = -version-number 12 -no-undefined
 libmpich_la_LIBADD = libreduce.la libwire.la
 
 libmpi_la_SOURCES = src/smpi/libmpi_alias.c
-libmpi_la_LDFLAGS = -version-number 12 -no-undefined
-libmpi_la_LIBADD = libmpich.la
+libmpi_la_LDFLAGS = -version-number 12 -no-undefined $(BESIDE_MPI)
+EXTRA_libmpi_la_DEPENDENCIES = libmpich.la
 
 libcollsim_fork_la_SOURCES = src/smpi/fork_ranks.c
 libcollsim_fork_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,initfirst -Wl,-z,now

@@ -26,8 +26,8 @@ libcollsim_trace_la_SOURCES = \
 nodist_libcollsim_trace_la_SOURCES = trace_wrappers.c
 libcollsim_trace_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden
 # Binding on first use would count as the program's computation.
-libcollsim_trace_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,now
-libcollsim_trace_la_LIBADD = libmpich.la
+libcollsim_trace_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,now $(BESIDE_MPI)
+EXTRA_libcollsim_trace_la_DEPENDENCIES = libmpich.la
 
 EXTRA_DIST += src/trace/layer/calls.txt src/trace/layer/wrappers.awk
 CLEANFILES += trace_wrappers.c

@@ -1,1 +1,15 @@
-SCRIPT_TESTS +=
+SCRIPT_TESTS += \
+    teshsuite/install/completion.sh \
+    teshsuite/install/man_pages.sh \
+    teshsuite/install/staged.sh \
+    teshsuite/install/tarball.sh
+EXTRA_DIST += \
+    teshsuite/install/from_sources.sh \
+    teshsuite/install/helpers.sh \
+    teshsuite/install/use.sh
+
+# Builds the project three times over. make check-install [WAYS="tarball git_url bootstrap"]
+.PHONY: check-install
+check-install: dist
+	WAYS='$(WAYS)' TARBALL='$(abs_builddir)/$(distdir).tar.gz' \
+	    bash $(srcdir)/teshsuite/run.sh $(srcdir)/teshsuite/install/from_sources.sh

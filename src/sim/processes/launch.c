@@ -23,6 +23,7 @@ struct launch {
     char *wrapper; /* its program, or NULL */
     GStrv wrapped_command;
     GStrv environment;
+    int libraries; /* their folder, or -1 */
     posix_spawn_file_actions_t without_input;
 };
 
@@ -47,6 +48,21 @@ static void add_to_variable(struct launch *launch, const char *name, const char 
     launch->environment = g_environ_setenv(launch->environment, name, joined, TRUE);
 }
 
+/* The loader cuts LD_PRELOAD at spaces and colons, and expands $LIB and the like, with no way to quote them. */
+static bool preload_by_descriptor(struct launch *launch, const char *library, GError **error)
+{
+    g_autofree char *folder = own_path(OWN_LIBRARIES, NULL);
+
+    if (launch->libraries < 0)
+        launch->libraries = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (launch->libraries < 0)
+        return fail(error, STATUS_FAILURE, "cannot open our folder %s: %s", folder, g_strerror(errno));
+
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d/%s", getpid(), launch->libraries, library);
+    add_to_variable(launch, "LD_PRELOAD", path);
+    return true;
+}
+
 /* After the user's own preloads, so that a profiling layer still sees the calls first. */
 static bool preload(struct launch *launch, const char *library, GError **error)
 {
@@ -55,9 +71,8 @@ static bool preload(struct launch *launch, const char *library, GError **error)
     /* The loader only warns of a missing preload, and the real MPI would run instead. */
     if (access(path, R_OK) != 0)
         return fail(error, STATUS_FAILURE, "cannot read our library %s: %s", path, g_strerror(errno));
-    if (strpbrk(path, " :"))
-        return fail(error, STATUS_FAILURE, "cannot preload '%s'; install collsim in a path with no space or colon",
-                    path);
+    if (strpbrk(path, " :$"))
+        return preload_by_descriptor(launch, library, error);
     add_to_variable(launch, "LD_PRELOAD", path);
     return true;
 }
@@ -102,6 +117,7 @@ struct launch *launch_new(char **command, struct arena *arena, int lifeline, GEr
 
     posix_spawn_file_actions_init(&launch->without_input);
     posix_spawn_file_actions_addopen(&launch->without_input, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    launch->libraries = -1;
     launch->arena = arena;
     launch->command = command;
     launch->environment = g_get_environ();
@@ -134,6 +150,8 @@ struct launch *launch_new(char **command, struct arena *arena, int lifeline, GEr
 void launch_free(struct launch *launch)
 {
     posix_spawn_file_actions_destroy(&launch->without_input);
+    if (launch->libraries >= 0)
+        close(launch->libraries);
     g_strfreev(launch->environment);
     g_strfreev(launch->wrapped_command);
     g_free(launch->wrapper);

@@ -1,0 +1,53 @@
+# shellcheck shell=bash
+# What the Tab key offers.
+source "$SRC/teshsuite/install/helpers.sh"
+# shellcheck source=packaging/completion.bash
+source "$BUILD/packaging/collsim.bash"
+
+# offers LINE: cuts the line as an interactive shell does, and prints the completions of its end.
+offers() (
+    set +euo pipefail
+    COMP_LINE=$1 COMP_POINT=${#1}
+    mapfile -t COMP_WORDS < <(grep -oE '[=:]+|[^=: ]+' <<<"$1")
+    [[ $1 != *' ' ]] || COMP_WORDS+=("")
+    COMP_CWORD=$((${#COMP_WORDS[@]} - 1))
+    _collsim "${COMP_WORDS[0]}" "${1##*[=: ]}"
+    echo "${COMPREPLY[*]:-(files)}"
+)
+expect() {
+    same "the completion of '$1'" "$(offers "$1")" "$2"
+}
+
+expect 'collsim be' bench
+expect 'collsim platform ' 'from-hwloc show draw expand'
+expect 'collsim platform from-hwloc --fabric ' 'flat fat-tree rail dragonfly torus'
+expect 'collsim platform from-hwloc ' '(files)'
+expect 'collsim platform draw -o ' '(files)'
+expect 'collsim bench --np 4 alltoall' 'alltoall alltoallv alltoallw'
+expect 'collsim bench alltoall --algorithm bru' bruck
+expect 'collsim bench alltoall --algorithm=pair,bru' pair,bruck
+expect 'collsim bench barrier --algorithm rab' '(files)'
+expect 'collsim bench bcast --buffers ' 'host gpu'
+expect 'collsim bench bcast --engine=' 'native simgrid'
+expect 'collsim bench bcast --type bf' bfloat16
+expect 'collsim bench bcast --cfg fabric/ove' fabric/oversubscription:
+expect 'collsim bench bcast --cfg=fabric/routing:' 'static ecmp adaptive'
+expect 'collsim nonsense --' '(files)'
+expect 'smpirun -plat' -platform
+expect 'smpirun -quiet --cf' --cfg=
+expect 'smpirun -n 4 -platform dgx-' 'dgx-a100 dgx-h100'
+expect 'smpirun --cfg=smpi/alltoall:bru' bruck
+expect 'smpirun --cfg=smpi/coll-selector:mp' mpich
+expect 'smpirun -np 4 ./a.out -plat' '(files)'
+expect 'smpirun -np 4 ./a.out --cfg=smpi/bca' smpi/bcast:
+touch dgx-mine.xml
+expect 'collsim platform show dgx-' 'dgx-a100 dgx-h100 dgx-mine.xml'
+
+every_command | while read -ra command; do
+    same "the options of ${command[*]}" "$(offers "collsim ${command[*]} --" | tr -d =)" \
+        "$(options_of collsim "${command[@]}" | xargs)"
+done
+
+if [ -x "$SIMGRID_RUN" ]; then
+    expect "$SIMGRID_RUN -plat" '(files)'
+fi

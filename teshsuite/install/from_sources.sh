@@ -1,0 +1,50 @@
+# shellcheck shell=bash
+# requires: git setpriv pkg-config gnuplot dot
+# For `make check-install`: builds and installs as users do, deletes the sources and the build, and uses the result.
+source "$SRC/teshsuite/install/helpers.sh"
+enter_public_folder
+# The build under test must not stand in for a missing file.
+PATH=${PATH#"$BUILD/bin:"}
+export MAKEFLAGS="-s -j${JOBS:-$(nproc)}"
+
+from_readme() {
+    commands_of "$SRC/README.md" | grep -F -m 1 -e "$1" || fail "the README has no command with $1"
+}
+
+# As a packager would, with no Autotools at hand.
+tarball() {
+    mkdir sources build
+    tar -xf "$TARBALL" -C sources --strip-components 1
+    (cd build && ../sources/configure -q --prefix="$public/opt" --libdir="$public/opt/lib64" --without-cuda)
+    make -C build install DESTDIR="$public/stage" ACLOCAL=false AUTOCONF=false AUTOMAKE=false AUTOHEADER=false
+    rm -rf sources build
+    mv "stage$public/opt" opt
+    ! find opt -name 'cuda-kernels*' | grep . || fail "--without-cuda built the kernels"
+    use_installation "$public/opt/bin" "$public/opt" "$public/opt/lib64"
+    mv opt "moved away"
+    ln -s "moved away/bin" links
+    use_installation "$public/links" "$public/moved away" "$public/moved away/lib64"
+}
+
+# By the README, in the source tree.
+git_url() {
+    git clone -q "file://$SRC" sources
+    (cd sources && HOME=$public sh -ec "$(from_readme 'make install')")
+    make -C sources distclean
+    ! git -C sources status --porcelain | grep . || fail "make distclean left those"
+    rm -rf sources
+    use_installation "$public/.local/bin" "$public/.local" "$public/.local/lib"
+}
+
+bootstrap() {
+    git clone -q "file://$SRC" sources
+    (cd sources && sh -ec "$(from_readme 'bootstrap demo')") | tee demo.txt
+    same "the demo's runs of a program" "$(grep -c '64 KiB: ' demo.txt)" 3
+    rm -rf sources
+}
+
+for way in ${WAYS:-tarball git_url bootstrap}; do
+    echo "== $way"
+    "$way"
+done
+echo "Each installation works."

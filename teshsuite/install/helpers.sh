@@ -1,0 +1,46 @@
+# shellcheck shell=bash
+source "$SRC/teshsuite/helpers.sh"
+unset MAKEFLAGS MAKELEVEL
+
+# Moves to a folder that other users may read, as the test's own is private.
+enter_public_folder() {
+    umask 022
+    public=$(mktemp -d)
+    trap 'rm -rf "$public"' EXIT
+    chmod 755 "$public"
+    cd "$public" || exit
+}
+
+# use_installation BIN PREFIX LIBDIR: runs use.sh with no privileges, and with nothing of ours in the environment.
+use_installation() {
+    local home drop=()
+    home=$(mktemp -d "$public/home.XXXX")
+    cp "$SRC/teshsuite/install/use.sh" "$SRC/teshsuite/helpers.sh" "$home"
+    if [ "$(id -u)" = 0 ]; then
+        chown nobody "$home"
+        drop=(setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups)
+    fi
+    "${drop[@]}" env -i -C "$home" HOME="$home" PATH="$1:/usr/local/bin:/usr/bin:/bin" \
+        timeout 300 bash -euo pipefail use.sh "$2" "$3"
+}
+
+# commands_of PAGE: the lines of its ```sh blocks.
+commands_of() {
+    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1"
+}
+
+# every_command: collsim's commands that take options, one a line, like "platform show".
+every_command() {
+    local help name
+    help=$(collsim "$@" --help)
+    if [[ $help == Usage:$'\n'* ]]; then
+        echo "$*"
+    else
+        sed -nE 's/^  ([a-z][^ ]*) .*/\1/p' <<<"$help" | while read -r name; do every_command "$@" "$name"; done
+    fi
+}
+
+# options_of COMMAND...: the long options in its help.
+options_of() {
+    "$@" --help | grep -oP '^  (-., )?\K--[a-z0-9-]+'
+}
