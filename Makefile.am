@@ -15,7 +15,7 @@ pkginclude_HEADERS =
 BUILT_SOURCES =
 CLEANFILES =
 # The folder bench by its own name would be the target below.
-EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore $(srcdir)/bench/* bootstrap
+EXTRA_DIST = .ci .clang-format .clang-tidy .gitignore $(srcdir)/bench/* bootstrap src/smpi/simulated/.clang-tidy
 
 # Everything that runs in smpirun and collsim.
 libsimulator_la_SOURCES =

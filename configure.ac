@@ -12,6 +12,7 @@ AC_PROG_LN_S
 AM_PROG_AR
 LT_INIT([disable-static])
 
+m4_ifndef([PKG_CHECK_MODULES], [m4_fatal([pkg-config is required; install it and run autoreconf -fi again])])
 PKG_CHECK_MODULES([GLIB], [glib-2.0 >= 2.68])
 PKG_CHECK_MODULES([DEPENDENCIES], [glib-2.0 gmodule-no-export-2.0 libxml-2.0 hwloc jansson cminpack])
 PKG_CHECK_MODULES([SIMGRID], [simgrid >= 3.32])
@@ -19,6 +20,8 @@ dnl Other people's headers are not held to our warnings.
 DEPENDENCIES_CFLAGS=`echo " $DEPENDENCIES_CFLAGS $SIMGRID_CFLAGS" | sed 's/ -I/ -isystem /g'`
 
 AC_LANG_PUSH([C++])
+AC_LINK_IFELSE([AC_LANG_PROGRAM([#include <string>])], [], [AC_MSG_ERROR([a C++ compiler such as g++ is required])])
+AC_CHECK_LIB([boost_context], [main], [:], [AC_MSG_ERROR([the library of Boost.Context is required])])
 AC_CHECK_HEADER([boost/context/detail/fcontext.hpp], [], [AC_MSG_ERROR([Boost.Context is required])])
 AC_LANG_POP([C++])
 

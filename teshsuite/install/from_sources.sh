@@ -8,7 +8,7 @@ PATH=${PATH#"$BUILD/bin:"}
 export MAKEFLAGS="-s -j${JOBS:-$(nproc)}"
 
 from_readme() {
-    commands_of "$SRC/README.md" | grep -F -m 1 -e "$1" || fail "the README has no command with $1"
+    blocks_of sh "$SRC/README.md" | grep -F -m 1 -e "$1" || fail "the README has no command with $1"
 }
 
 # As a packager would, with no Autotools at hand.

@@ -24,9 +24,9 @@ use_installation() {
         timeout 300 bash -euo pipefail use.sh "$2" "$3"
 }
 
-# commands_of PAGE: the lines of its ```sh blocks.
-commands_of() {
-    awk '/^```/ { inside = $0 == "```sh"; next } inside' "$1"
+# blocks_of LANGUAGE PAGE: the lines of its code blocks in that language.
+blocks_of() {
+    awk -v language="$1" '/^```/ { inside = $0 == "```" language; next } inside' "$2"
 }
 
 # every_command: collsim's commands that take options, one a line, like "platform show".

@@ -1,8 +1,10 @@
 SCRIPT_TESTS += \
     teshsuite/install/completion.sh \
+    teshsuite/install/links.sh \
     teshsuite/install/man_pages.sh \
     teshsuite/install/staged.sh \
-    teshsuite/install/tarball.sh
+    teshsuite/install/tarball.sh \
+    teshsuite/install/walkthrough.sh
 EXTRA_DIST += \
     teshsuite/install/from_sources.sh \
     teshsuite/install/helpers.sh \
