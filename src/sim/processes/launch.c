@@ -23,7 +23,6 @@ struct launch {
     char *wrapper; /* its program, or NULL */
     GStrv wrapped_command;
     GStrv environment;
-    int libraries; /* their folder, or -1 */
     posix_spawn_file_actions_t without_input;
 };
 
@@ -51,14 +50,15 @@ static void add_to_variable(struct launch *launch, const char *name, const char 
 /* The loader cuts LD_PRELOAD at spaces and colons, and expands $LIB and the like, with no way to quote them. */
 static bool preload_by_descriptor(struct launch *launch, const char *library, GError **error)
 {
+    static int descriptor = -1; /* never closed, since a rank may start a program at any time */
     g_autofree char *folder = own_path(OWN_LIBRARIES, NULL);
 
-    if (launch->libraries < 0)
-        launch->libraries = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-    if (launch->libraries < 0)
+    if (descriptor < 0)
+        descriptor = open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (descriptor < 0)
         return fail(error, STATUS_FAILURE, "cannot open our folder %s: %s", folder, g_strerror(errno));
 
-    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d/%s", getpid(), launch->libraries, library);
+    g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d/%s", getpid(), descriptor, library);
     add_to_variable(launch, "LD_PRELOAD", path);
     return true;
 }
@@ -117,7 +117,6 @@ struct launch *launch_new(char **command, struct arena *arena, int lifeline, GEr
 
     posix_spawn_file_actions_init(&launch->without_input);
     posix_spawn_file_actions_addopen(&launch->without_input, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-    launch->libraries = -1;
     launch->arena = arena;
     launch->command = command;
     launch->environment = g_get_environ();
@@ -150,8 +149,6 @@ struct launch *launch_new(char **command, struct arena *arena, int lifeline, GEr
 void launch_free(struct launch *launch)
 {
     posix_spawn_file_actions_destroy(&launch->without_input);
-    if (launch->libraries >= 0)
-        close(launch->libraries);
     g_strfreev(launch->environment);
     g_strfreev(launch->wrapped_command);
     g_free(launch->wrapper);
