@@ -40,4 +40,5 @@ smpirun -np 2 -platform fat-tree-64 --engine simgrid --timeline timeline.json ./
 ! grep -v '^smpirun: ' errors.txt || fail "the loader complained"
 grep -q '"alltoall"' gpus.json || fail "the ranks did not reach the simulator"
 grep -q Alltoall timeline.json || fail "the ranks were not traced"
-collsim platform from-hwloc --gpus 2 --gpu-model H100 --nics 1 | grep -c 'GPUModel.*H100'
+HWLOC_SYNTHETIC='package:1 core:2 pu:1' collsim platform from-hwloc --gpus 2 --gpu-model 'NVIDIA H200' -o node.xml
+grep -q 'NVIDIA H200' node.xml || fail "the table of GPU models was not read"
