@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The simulator's own Open MPI selector, reading a tuned file, gives the times that tune promised.
 source "$SRC/teshsuite/helpers.sh"
-machine=(--platform cpu-infiniband --ppn 4 --cfg=smpi/coll-selector:ompi)
+machine=(--platform cpu-infiniband --ppn 4)
 sizes=4,256,16KiB,1MiB
 collsim tune "${machine[@]}" --np 16,12,16 --bytes $sizes --format ompi -o rules.txt --csv >points.csv 2>errors.txt
 same "the header" "$(head -1 points.csv)" collective,np,bytes,default,default_us,tuned,tuned_us,gain
@@ -10,7 +10,7 @@ grep -q 'warning: .* does not commute' errors.txt || fail "no warning of the ord
 # column FROM_THE_END: of the rows on standard input, whose names may hold commas.
 column() { tail -n +2 | awk -F, -v back="$1" '{ print $(NF - back) }'; }
 for collective in $(tail -n +2 points.csv | cut -d, -f1 | uniq); do
-    bench=(collsim bench "$collective" "${machine[@]}" --np "12,16" --algorithm ompi --csv)
+    bench=(collsim bench "$collective" "${machine[@]}" --np "12,16" --cfg=smpi/coll-selector:ompi --csv)
     [ "$collective" = barrier ] || bench+=(--bytes "$sizes")
     grep -E "^(collective|$collective)," points.csv >own.csv
     same "$collective's tuned times" "$("${bench[@]}" --cfg=smpi/ompi-rules:rules.txt | column 3)" "$(column 1 <own.csv)"
