@@ -31,7 +31,7 @@ says 'Varying oversubscription changes no.*: messages hardly compete'
 # A ring needs an element for each rank, and the verdict gives no credit for a fallback.
 study 'platform = round.xml' 'collective = allreduce' 'ranks = 16' 'algorithms = ring, redbcast' 'size = 8'
 plan
-says 'fastest algorithm is ring \(running rdb\) at 8 B'
+says 'fastest algorithm is ring at 8 B \(running rdb\)'
 sed -i 's/redbcast/rdb/' study.ini
 plan
 says 'fastest algorithm is rdb at 8 B'
@@ -66,6 +66,11 @@ says '^No design meets the target of 1 ms; the fastest is nic-rate 4GBps: 2 ms'
 study 'platform = round.xml' 'collective = bcast' 'nodes = 2' 'nic-rate = 4GBps, 2GBps, 1GBps' 'size = 8MB' 'target = 5ms'
 plan
 says '^The smallest design that meets the target of 5 ms is nic-rate 2GBps: 4 ms'
+
+# Past a point, PCIe limits the rate.
+study 'platform = dgx-a100' 'collective = bcast' 'nodes = 2' 'ppn = 1' 'nic-rate = 100Gbps, 800Gbps, 1600Gbps' 'size = 1GiB'
+plan
+says 'Going from nic-rate 800Gbps to 1600Gbps changes less than 1%: .*pcie'
 
 # A second job gets nodes of its own.
 study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 8' 'second-job = 0, 8' 'size = 1MiB' 'repeats = 1'

@@ -18,6 +18,8 @@ libsimulator_la_SOURCES += \
     src/study/plan/study.c \
     src/study/plan/study.h \
     src/study/plan/variables.c \
-    src/study/plan/verdict.c
+    src/study/plan/verdict.c \
+    src/study/plan/verdict.h \
+    src/study/plan/verdict_knobs.c
 
 bin_collsim_SOURCES += src/cli/command_plan.c
