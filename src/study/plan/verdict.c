@@ -92,7 +92,7 @@ static void judge_algorithms(struct verdict *verdict, size_t design)
         if (!winner)
             continue;
         SAY(verdict, "%s %s", said++ ? "," : "", winner);
-        if (last > first)
+        if (study->sizes && last > first)
             SAY(verdict, " from %s to %s", size_at(study, first).text, size_at(study, last).text);
         else if (study->sizes)
             SAY(verdict, " at %s", size_at(study, first).text);
