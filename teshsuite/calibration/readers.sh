@@ -32,6 +32,8 @@ cp unchecked.txt all_to_all.log
 same "a name in the path" "$(rows 1x4:all_to_all.log)" alltoall,4096,12.25
 (echo '$ ./all_gather_perf -c 0' && cat unchecked.txt) >named.txt
 same "a name above" "$(rows 1x4:named.txt)" allgather,4096,12.25
+(echo 'for test in all_gather_perf all_reduce_perf' && cat nccl-old.txt) >script.txt
+same "names that are only mentioned" "$(rows 1x4:script.txt)" "$(rows 1x4:nccl-old.txt)"
 
 same "OSU" "$(rows 2x2:osu.txt)" "latency,0,1.25 latency,1024,2.5 bw_per_msg,1,0.25 bw_per_msg,1048576,100 \
 bibw_per_msg,1048576,50 latency,8,17.5 allreduce,4,3.75 allreduce,65536,61.5 alltoall,64,5.5 bcast,16,1.75 \

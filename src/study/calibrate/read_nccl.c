@@ -23,6 +23,7 @@ struct nccl_table {
     bool has_root;
     double microseconds; /* in the unit of its times */
     char *name;          /* of the program, if a line before the rows had it */
+    bool is_announced;   /* by the program itself */
     int highest_rank;
     GArray *rows;
     struct nccl_row begun; /* NCCL's own messages can come between a row's two halves */
@@ -114,6 +115,15 @@ static const char *infer_name(const struct nccl_row *row, int ranks)
     return NULL;
 }
 
+/* A program that is only mentioned, perhaps among others, counts for less than the rows, unless they cannot show it. */
+static const char *choose_name(const struct nccl_table *table, const char *inferred)
+{
+    static const char *const lookalikes[] = {"sendrecv", "hypercube", "alltoallv", NULL};
+
+    return table->name && (table->is_announced || !inferred || g_strv_contains(lookalikes, table->name)) ? table->name
+                                                                                                         : inferred;
+}
+
 static bool add_rows(struct reader *reader, const struct nccl_table *table, GError **error)
 {
     const int ranks = reader->nodes * reader->per_node;
@@ -130,7 +140,7 @@ static bool add_rows(struct reader *reader, const struct nccl_table *table, GErr
         return refuse(error, "the run had %d ranks, and --measured says %dx%d", table->highest_rank + 1, reader->nodes,
                       reader->per_node);
 
-    const char *name = table->name ? table->name : infer_name(largest, ranks);
+    const char *name = choose_name(table, infer_name(largest, ranks));
     if (!name && !from_path)
         return refuse(error, "the table does not show which collective it timed; put the program's name, such as "
                              "all_gather_perf, on a line above it or in the name of the file");
@@ -176,6 +186,7 @@ static bool read_line(struct reader *reader, struct nccl_table *table, const cha
     if (program) {
         g_free(table->name);
         table->name = g_steal_pointer(&program);
+        table->is_announced = strstr(line, "Collective test starting") != NULL;
     }
     if (rank)
         table->highest_rank = MAX(table->highest_rank, (int)g_ascii_strtoll(rank, NULL, 10));
