@@ -3,8 +3,7 @@
 
 #include <math.h>
 
-static const double MESSAGES = 1e5;      /* for simulating the samples once */
-static const double WORTH_A_FLOOR = 0.9; /* the share of the loss that may remain */
+static const double MESSAGES = 1e5; /* for simulating the samples once */
 static const double USUAL_SPREAD = 2;
 static const double SETTLED = 0.01; /* a round that gains less of the loss ends a stage */
 
@@ -55,7 +54,6 @@ static void set_variable(struct search *search, guint column)
 
     const double one_end = search_level(search, column, fittable->least);
     const double other_end = search_level(search, column, fittable->most);
-    variable->held = fittable->is_floor && finding->before == 0;
     variable->prior = search_level(search, column, finding->before);
     variable->lowest = fmin(variable->prior, fmin(one_end, other_end));
     variable->highest = fmax(variable->prior, fmax(one_end, other_end));
@@ -119,7 +117,7 @@ static bool choose_start(struct search *search, GError **error)
     for (guint column = 0; column < problem->columns; column++) {
         const struct finding *finding = search->numbers->pdata[column];
 
-        if (finding->before == 0 && !problem->variables[column].held)
+        if (finding->before == 0)
             usual->levels[column] = search_level(search, column, finding->fittable->start);
     }
     if (!search_simulate(search, usual, error))
@@ -189,39 +187,6 @@ static bool start_from_usual_choices(struct search *search, const struct estimat
     return search_find_slopes(search, error);
 }
 
-/* The time of a short message: one of the lowest, but not an outlier. */
-static double low_time(const struct search *search, const struct fittable *fittable)
-{
-    g_autoptr(GArray) times = g_array_new(FALSE, FALSE, sizeof(double));
-
-    for (guint row = 0; row < search->problem.rows; row++)
-        if (series_has(((const struct sample *)search->samples->pdata[row])->series, fittable->acts_on))
-            g_array_append_val(times, search->problem.measured[row]);
-    g_array_sort(times, compare_magnitudes);
-    return g_array_index(times, double, times->len / 10);
-}
-
-static bool try_floor(struct search *search, guint column, GError **error)
-{
-    struct problem *problem = &search->problem;
-    const struct fittable *fittable = ((struct finding *)search->numbers->pdata[column])->fittable;
-    g_autoptr(Estimate) without = estimate_new(problem, search->best);
-
-    problem->variables[column].held = false;
-    for (guint other = 0; other < problem->columns; other++)
-        search->best->levels[other] = problem->variables[other].prior;
-    search->best->levels[column] = search_level(search, column, low_time(search, fittable));
-    search_reach_out(search, 2);
-    if (!search_simulate(search, search->best, error) || !run_rounds(search, FINE_ROUNDS, error))
-        return false;
-    if (problem_loss(problem, search->best) < WORTH_A_FLOOR * problem_loss(problem, without))
-        return run_rounds(search, LAST_ROUNDS, error);
-    problem->variables[column].held = true;
-    estimate_free(search->best);
-    search->best = g_steal_pointer(&without);
-    return search_find_slopes(search, error);
-}
-
 static bool run_stages(struct search *search, GError **error)
 {
     g_autoptr(Estimate) priors = estimate_new(&search->problem, search->best);
@@ -235,9 +200,6 @@ static bool run_stages(struct search *search, GError **error)
         return false;
     if (changed && !run_rounds(search, LAST_ROUNDS, error))
         return false;
-    for (guint column = 0; column < search->problem.columns; column++)
-        if (search->problem.variables[column].held && !try_floor(search, column, error))
-            return false;
     return search_hold_undetermined(search, error) && run_rounds(search, LAST_ROUNDS, error);
 }
 

@@ -29,8 +29,7 @@ struct fittable {
     const char *usual; /* one of them: a second start, for a platform that does not set the key */
     bool reshapes;     /* the choice changes which numbers matter, so each value needs slopes of its own */
     /* For a number. */
-    bool is_rate;  /* times fall as it grows */
-    bool is_floor; /* a least time, which hides other costs. It is tried last, from the measured times */
+    bool is_rate; /* times fall as it grows */
     double least;
     double most;
     double start;  /* a usual value, for a platform that has 0 */

@@ -130,7 +130,7 @@ double relative_error(const struct sample *sample, const struct prediction *pred
     return prediction->time / sample->time - 1;
 }
 
-int compare_magnitudes(const void *a, const void *b)
+static int compare_magnitudes(const void *a, const void *b)
 {
     const double left = fabs(*(const double *)a);
     const double right = fabs(*(const double *)b);

@@ -28,9 +28,6 @@ struct errors {
 
 double relative_error(const struct sample *sample, const struct prediction *prediction);
 
-/* For sorting doubles. */
-int compare_magnitudes(const void *a, const void *b);
-
 /* Takes relative errors of either sign, at least one. */
 struct errors errors_of(const GArray *relative);
 
