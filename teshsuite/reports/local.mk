@@ -20,6 +20,7 @@ check-tuning: all $(check_DATA)
 .PHONY: doc-chart
 doc-chart: all
 	bin/collsim plan $(srcdir)/examples/studies/allreduce.ini -o allreduce-study
-	sed -n '/<figure id="bandwidth-by-size">/,/<\/figure>/{/figure/!p}' allreduce-study/report.html >allreduce.svg
+	sed -n '/<figure id="bandwidth-by-size">/,/<\/figure>/{s/^<svg/& width="560"/;/figure/!p}' \
+	    allreduce-study/report.html >allreduce.svg
 	rm -r allreduce-study
 	mv allreduce.svg $(srcdir)/doc/allreduce.svg

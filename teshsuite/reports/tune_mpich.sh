@@ -23,7 +23,7 @@ real() {
 tuned() {
     MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=$PWD/selection.json real "$@"
 }
-tune=(collsim tune --platform cpu-ethernet --np "${FULL:+2,6,8,}4" --format mpich -o selection.json --csv)
+tune=(collsim tune --np "${FULL:+2,6,8,}4" --format mpich -o selection.json --csv)
 sizes=4,64,4KiB,256KiB
 [ -z "${FULL:-}" ] || sizes=4:1MiB
 

@@ -19,7 +19,7 @@ real() {
     cat out/*/*/stdout | sort
 }
 
-tune=(collsim tune --platform cpu-ethernet --ppn 2 --np "${FULL:+2,4,8,12,}6" --format ompi -o rules.txt --csv)
+tune=(collsim tune --ppn 2 --np "${FULL:+2,4,8,12,}6" --format ompi -o rules.txt --csv)
 sizes=4,1KiB,256KiB
 [ -z "${FULL:-}" ] || sizes=4:1MiB
 "${tune[@]}" --bytes $sizes >points.csv

@@ -26,19 +26,13 @@ static bool fell_back(const struct results *results, const json_t *point)
     return false;
 }
 
-static void say_gaps(struct page *page, const struct results *results)
+static bool has_gaps(const struct results *results)
 {
     for (guint i = 0; i < results->algorithms->len; i++)
-        for (size_t size = 0; size < results->sizes; size++) {
-            const json_t *point = results_point(results, results->featured, size, results->algorithms->pdata[i]);
-
-            if (fell_back(results, point)) {
-                page_add(page, " A curve leaves out the sizes that its algorithm hands over, as %s does %s to %s.",
-                         text_of(point, "algorithm"), readable(number_of(point, "bytes"), BYTES).text,
-                         text_of(point, "ran"));
-                return;
-            }
-        }
+        for (size_t size = 0; size < results->sizes; size++)
+            if (fell_back(results, results_point(results, results->featured, size, results->algorithms->pdata[i])))
+                return true;
+    return false;
 }
 
 static void add_curve(struct chart *chart, const struct results *results, const char *algorithm, bool of_time)
@@ -141,10 +135,9 @@ void section_algorithms(struct page *page, const struct results *results)
         page_section(page, "sizes", "Message size", "Time and bandwidth by message size");
         page_add(page,
                  "<p class=\"aside\">For <b>%s</b>. Bus bandwidth is the rate that each rank's links must sustain, "
-                 "so it can be set against their speed.",
-                 label);
-        say_gaps(page, results);
-        page_add(page, "</p>\n");
+                 "so it can be set against their speed.%s</p>\n",
+                 label,
+                 has_gaps(results) ? " A curve omits the sizes at which its algorithm falls back on another." : "");
         add_sizes(page, results);
         if (ranking->len < 2)
             return;

@@ -87,8 +87,9 @@ const char *const PAGE_STYLE[] = {
     " table, th { font-size: .78rem } .bar { display: none } .answer ul, .aside { font-size: .9rem }"
     " figure { margin: 0 -.7rem } }",
     "@page { margin: 16mm 14mm }",
-    "@media print { html { font-size: 12px } body { max-width: none; padding: 0; font-size: 1rem } nav { display: none }"
-    " h2, h3, h2 + p, h3 + p { break-after: avoid } figure, .card, .tiles, tr, .row, .drawing { break-inside: avoid }"
+    "@media print { html { font-size: 12px } body { max-width: none; padding: 0 2px; font-size: 1rem }"
+    " nav { display: none } h2, h3, h2 + p, h3 + p { break-after: avoid }"
+    " figure, .card, .tiles, tr, pre, #winners, .drawing { break-inside: avoid }"
     " .scroll { overflow: visible; background: none } .drawing svg { max-width: 100%; max-height: 200mm } td.number small"
     " { white-space: normal } summary { color: var(--soft) } }",
     NULL,
