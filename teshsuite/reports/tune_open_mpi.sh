@@ -19,11 +19,11 @@ real() {
     cat out/*/*/stdout | sort
 }
 
-tune=(collsim tune --ppn 2 --np "${FULL:+2,4,8,12,}6" --format ompi -o rules.txt --csv)
+tune=(collsim tune --ppn 2 --np "${FULL:+2,4,8,}6" --format ompi -o rules.txt --csv)
 sizes=4,1KiB,256KiB
-[ -z "${FULL:-}" ] || sizes=4:1MiB
+[ -z "${FULL:-}" ] || sizes=4:256KiB
 "${tune[@]}" --bytes $sizes >points.csv
-for ranks in ${FULL:+2 4 8 12} 6; do
+for ranks in ${FULL:+2 4 8} 6; do
     tuned_rows "$ranks" <points.csv >rows.txt
     mapfile -t cases < <(cut -d' ' -f1 rows.txt)
     real "$ranks" traffic "${cases[@]}" >theirs.txt

@@ -1,6 +1,8 @@
 #include "platform/export/export.h"
 #include "platform/export/facts.h"
 
+#include <string.h>
+
 enum {
     MOST_ELEMENTS = 2000 /* Graphviz is slow beyond, and the picture unreadable */
 };
@@ -35,7 +37,7 @@ static const char *only_gpu_model(const struct node_type *type)
 
         if (part->kind != PART_GPU)
             continue;
-        if (model && g_strcmp0(model, part->gpu.model) != 0)
+        if (model && strcmp(model, part->gpu.model) != 0)
             return NULL;
         model = part->gpu.model;
     }
@@ -79,11 +81,12 @@ static void draw_edge(GString *text, const struct node_type *type, const struct 
 static void draw_node(GString *text, const struct platform *platform)
 {
     const struct node_type *type = platform->type;
+    const char *model = only_gpu_model(type);
     g_autoptr(GHashTable) drawn = g_hash_table_new(NULL, NULL);
 
     g_string_append_printf(text, "  subgraph cluster_node {\n    label=\"one node of %d", platform->nodes.count);
-    if (only_gpu_model(type))
-        append_quoted(g_string_append(text, "; GPUs: "), only_gpu_model(type));
+    if (model)
+        append_quoted(g_string_append(text, "; GPUs: "), model);
     g_string_append(text, "; links in GB/s each way\";\n");
     for (int part = 0; part < (int)type->parts->len; part++)
         draw_part(text, type, part);

@@ -80,8 +80,8 @@ void add_target(struct chart *chart, const struct results *results)
 struct axis time_axis(const struct results *results, size_t size)
 {
     const json_t *target = json_object_get(results->json, "target");
-    double least = size == results->key_size && is_given(target, "time_s") ? number_of(target, "time_s") : HUGE_VAL;
-    double most = isfinite(least) ? least : 0;
+    double least = HUGE_VAL;
+    double most = size == results->key_size ? number_of(target, "time_s") : 0;
 
     for (size_t design = 0; design < results->designs; design++) {
         const json_t *winner = results_winner(results, design, size);

@@ -6,6 +6,8 @@ libsimulator_la_SOURCES += \
     src/study/report/curves.h \
     src/study/report/designs.c \
     src/study/report/explanations.c \
+    src/study/report/gnuplot.c \
+    src/study/report/gnuplot.h \
     src/study/report/page.c \
     src/study/report/page.h \
     src/study/report/readable.c \

@@ -7,6 +7,6 @@
 #include <jansson.h>
 
 /* Takes what results.json holds. The caller frees the page. */
-char *report_html(const json_t *results, GError **error);
+char *report_html(const json_t *json, GError **error);
 
 #endif
