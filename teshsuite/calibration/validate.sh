@@ -34,7 +34,7 @@ fit() {
     collsim calibrate --platform "$2.xml" $(runs $3) "${@:4}" -o "$1.xml" >"$1.log"
 }
 
-# check PLATFORM MACHINE CALIBRATION FILES [OPTION]...: adds to the table of errors, and leaves them in PLATFORM.errors.
+# check PLATFORM MACHINE CALIBRATION FILES [OPTION]...: leaves PLATFORM.errors, .rows and a chart.
 check() {
     echo "comparing $1" >&2
     # shellcheck disable=SC2046,SC2086
@@ -46,7 +46,7 @@ check() {
             printf "| %s | %s | %s | %s | %.1f | %.1f | %.0f | %s |\n", machine, calibration, $2,
                 $4 == "fitted" ? $4 : "**" $4 "**", $6, $7, $8, each[$4]
             machine = calibration = each[$4] = ""
-        }' "$1.errors" >>errors.md
+        }' "$1.errors" >"$1.rows"
 }
 
 # target WORDS PLATFORM RUN COLLECTIVE RESULT mean|median LIMIT
@@ -60,6 +60,13 @@ target() {
         }
         END { exit !found }' "$2.errors" >>targets.md
 }
+
+# The largest run keeps one core busy for long, so it goes on beside the others.
+polaris=nccl_a100_polaris_v218
+fit polaris-8 a100x4 "${polaris}_n2_g4 ${polaris}_n8_g4"
+check polaris-8 "Polaris" "2 and 8 nodes" "${polaris}_n2_g4 ${polaris}_n8_g4 ${polaris}_n540_g4" &
+largest=$!
+trap 'wait' EXIT
 
 one_node() {
     fit "$1" "$2" "$4_n1_g2 $4_n1_g8"
@@ -87,19 +94,13 @@ borrowed p4de "AWS p4de, EFA" a100 "one A100 node" nccl_a100_aws_p4de_n2_g8 --cf
     --cfg=fabric/nic-rate:100Gbps
 borrowed p5 "AWS p5, EFA" h100 "one H100 node" nccl_h100_aws_p5_n2_g8
 
-polaris=nccl_a100_polaris_v218
 fit polaris-2 a100x4 ${polaris}_n2_g4
 check polaris-2 "Polaris" "2 nodes" "${polaris}_n2_g4 ${polaris}_n8_g4"
-fit polaris-8 a100x4 "${polaris}_n2_g4 ${polaris}_n8_g4"
-check polaris-8 "Polaris" "2 and 8 nodes" "${polaris}_n2_g4 ${polaris}_n8_g4 ${polaris}_n540_g4"
-target "Polaris, allreduce on 8 nodes from 2" polaris-2 8x4 allreduce predicted median 25
-target "Polaris, allreduce on 540 nodes from 2 and 8" polaris-8 540x4 allreduce predicted median 30
 
 fit alaska-ib cpu-infiniband osu_alaska_ib100_ompi4_n2_p32
 check alaska-ib "AlaSKA, InfiniBand" "this run" osu_alaska_ib100_ompi4_n2_p32
 fit alaska-roce alaska-ib osu_alaska_roce25_ompi4_n2_p32 --only latency,bw_per_msg
 check alaska-roce "AlaSKA, RoCE" "InfiniBand, then RoCE's point-to-point rows" osu_alaska_roce25_ompi4_n2_p32
-target "AlaSKA, RoCE collectives from InfiniBand and point-to-point" alaska-roce 2x32 all predicted median 18
 
 fit hpc6a-pairs cpu-infiniband osu_aws_hpc6a_efa_n32_p96 --only latency,bw_per_msg
 check hpc6a-pairs "AWS hpc6a, EFA" "point-to-point rows" osu_aws_hpc6a_efa_n32_p96
@@ -110,6 +111,13 @@ check hpc6a "AWS hpc6a, EFA" "this run" osu_aws_hpc6a_efa_n32_p96
 collsim platform from-hwloc "$data/hwloc/aws-p3dn-8xV100.v2.xml" --nodes 16 --nic 100Gbps -o v100.xml 2>v100.log
 fit azure v100 osu_azure_v100_device_n4_p8
 check azure "Azure V100, MPI on GPUs" "4 nodes" "osu_azure_v100_device_n4_p8 osu_azure_v100_device_n16_p8"
+
+wait $largest
+target "Polaris, allreduce on 8 nodes from 2" polaris-2 8x4 allreduce predicted median 25
+target "Polaris, allreduce on 540 nodes from 2 and 8" polaris-8 540x4 allreduce predicted median 30
+target "AlaSKA, RoCE collectives from InfiniBand and point-to-point" alaska-roce 2x32 all predicted median 18
+cat {a100,h100,rtx}.rows {a100-40g,sophia,p4de,p5}{-borrowed,}.rows polaris-{2,8}.rows alaska-{ib,roce}.rows \
+    hpc6a{-pairs,}.rows azure.rows >errors.md
 
 for file in *.csv; do
     grep -q "^$file," ./*.errors || {
