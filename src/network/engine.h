@@ -14,7 +14,6 @@ struct flow_hints {
     double efficiency;        /* the payload's share of the bytes on the wire */
     double latency;           /* seconds, on top of the route's */
     bool skips_route_latency; /* so that `latency` is all */
-    bool pushes;              /* leaves for the memory `bound_for` without waiting for its receive */
 };
 
 struct flow_request {

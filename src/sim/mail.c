@@ -127,10 +127,8 @@ static void depart(struct mail *mail, struct endpoint *send)
 /* Until a receive says otherwise, a message is bound for the host. */
 static int wanted_memory(const struct endpoint *send)
 {
-    if (send->bytes == 0)
+    if (!send->receive || send->bytes == 0)
         return HOST_MEMORY;
-    if (!send->receive)
-        return send->hints ? send->bound_for : HOST_MEMORY;
     return send->receive == send ? send->bound_for : send->receive->memory;
 }
 
@@ -157,7 +155,7 @@ static void pair(struct mail *mail, struct endpoint *send, struct endpoint *rece
 bool mail_leaves_unmatched(const struct sim *sim, const struct endpoint *send)
 {
     if (send->hints)
-        return send->hints->pushes;
+        return false;
     /* A direct transfer from a GPU cannot start before the receive says where it ends. */
     return send->bytes < sim->model->eager_below && (send->memory == HOST_MEMORY || sim->setup.gpus.staged);
 }
