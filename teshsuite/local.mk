@@ -19,6 +19,7 @@ include teshsuite/cuda/local.mk
 include teshsuite/messages/local.mk
 include teshsuite/objects/local.mk
 include teshsuite/files/local.mk
+include teshsuite/computation/local.mk
 include teshsuite/traces/local.mk
 include teshsuite/nccl/local.mk
 include teshsuite/costs/local.mk

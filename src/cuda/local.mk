@@ -7,15 +7,6 @@ libmpich_la_SOURCES += \
     src/cuda/rank/ranges.c \
     src/cuda/rank/timeline.c
 
-libsimulator_la_SOURCES += \
-    src/sim/collectives/member_gpus.c \
-    src/sim/gpus.c \
-    src/sim/gpus.h \
-    src/sim/processes/cuda_launch.c \
-    src/sim/processes/cuda_launch.h \
-    src/sim/ranks/rank_gpus.c \
-    src/wire/gpus.h
-
 # The stand-ins need no CUDA Toolkit. What they leave undefined is in our MPI library, which every rank has.
 noinst_LTLIBRARIES += libcudaruntime.la libcudadriver.la
 STAND_IN_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden

@@ -3,6 +3,8 @@ libsimulator_la_SOURCES += \
     src/sim/context_switch.h \
     src/sim/coroutine.c \
     src/sim/coroutine.h \
+    src/sim/gpus.c \
+    src/sim/gpus.h \
     src/sim/ledger.c \
     src/sim/ledger.h \
     src/sim/mail.c \

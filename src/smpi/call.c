@@ -8,6 +8,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct temporary {
     struct temporary *next;
@@ -101,6 +102,11 @@ void *allocate(size_t count, size_t item_size)
 void *reallocate(void *memory, size_t count, size_t item_size)
 {
     return or_abort(reallocarray(memory, count, item_size), count, item_size);
+}
+
+void *allocate_copy(const void *source, size_t count, size_t item_size)
+{
+    return memcpy(allocate(count, item_size), source, count * item_size);
 }
 
 void *temporary(size_t count, size_t item_size)

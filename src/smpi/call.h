@@ -79,16 +79,17 @@ struct call *call_current(void);
 
 _Noreturn void reject(int error_class, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* What the last reject() on this thread said. */
+/* What the last reject() on this thread said, if it was of this class; otherwise an empty string. */
 const char *call_last_reason(int error_class);
 
 #define REQUIRED(pointer) ((pointer) ? (pointer) : (reject(MPI_ERR_ARG, "%s is NULL", #pointer), (pointer)))
 
 MPI_Count checked_count(MPI_Count count);
 
-/* Zeroed memory. Running out of it ends the run. */
+/* Running out of memory ends the run. `allocate` gives zeros. */
 void *allocate(size_t count, size_t item_size);
 void *reallocate(void *memory, size_t count, size_t item_size);
+void *allocate_copy(const void *source, size_t count, size_t item_size);
 
 /* Freed when the present call returns, also by an error. */
 void *temporary(size_t count, size_t item_size);

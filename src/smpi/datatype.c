@@ -4,7 +4,6 @@
 #include "smpi/handles.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static struct handles datatypes = {.kind = 0xcc000000};
 
@@ -108,7 +107,7 @@ void datatype_measure(struct datatype *type)
         } else if (inner->family != type->family || inner->reduce_type != type->reduce_type) {
             type->family = NOT_REDUCIBLE;
         }
-        type->is_one_run &= inner->is_one_run && (part->length == 1 || datatype_extent(inner) == inner->size) &&
+        type->is_one_run &= datatype_is_contiguous(inner, part->length) &&
                             part->displacement + inner->true_lower == type->true_lower + size;
         if (inner->alignment > type->alignment)
             type->alignment = inner->alignment;
@@ -138,9 +137,25 @@ struct datatype *datatype_new(MPI_Count repeats, MPI_Aint stride, MPI_Count part
     type->repeats = repeats;
     type->stride = stride;
     type->part_count = part_count;
-    type->parts = memcpy(allocate((size_t)part_count, sizeof *parts), parts, (size_t)part_count * sizeof *parts);
+    type->parts = allocate_copy(parts, (size_t)part_count, sizeof *parts);
     for (MPI_Count i = 0; i < part_count; i++)
         datatype_retain(parts[i].type);
     datatype_measure(type);
     return type;
+}
+
+void datatype_visit(const struct datatype *type, MPI_Count count, MPI_Aint offset, piece_visitor *visit, void *state)
+{
+    if (type->size == 0 || count == 0)
+        return;
+    if (datatype_is_contiguous(type, count)) {
+        visit(state, offset + type->true_lower, count * type->size);
+    } else if (count > 1) {
+        for (MPI_Count i = 0; i < count; i++)
+            datatype_visit(type, 1, offset + i * datatype_extent(type), visit, state);
+    } else {
+        for (MPI_Count repeat = 0; repeat < type->repeats; repeat++, offset += type->stride)
+            for (const struct part *part = type->parts; part < type->parts + type->part_count; part++)
+                datatype_visit(part->type, part->length, offset + part->displacement, visit, state);
+    }
 }

@@ -69,4 +69,14 @@ static inline MPI_Aint datatype_extent(const struct datatype *type)
     return type->upper - type->lower;
 }
 
+/* Whether the bytes of `count` elements lie in order and without gaps, from true_lower on. */
+static inline bool datatype_is_contiguous(const struct datatype *type, MPI_Count count)
+{
+    return type->is_one_run && (count <= 1 || datatype_extent(type) == type->size);
+}
+
+/* Visits the contiguous pieces of `count` elements that start at `offset`, in packed order. None is empty. */
+typedef void piece_visitor(void *state, MPI_Aint offset, MPI_Aint bytes);
+void datatype_visit(const struct datatype *type, MPI_Count count, MPI_Aint offset, piece_visitor *visit, void *state);
+
 #endif

@@ -168,26 +168,6 @@ MPI_DEFINE(Get_processor_name)(char *name, int *length)
     return MPI_SUCCESS;
 }
 
-MPI_DEFINE(Alloc_mem)(MPI_Aint size, MPI_Info info, void *pointer)
-{
-    LOCAL_CALL(MPI_COMM_WORLD);
-    void **memory = REQUIRED(pointer);
-
-    (void)info;
-    if (size < 0)
-        reject(MPI_ERR_ARG, "the size %ld is negative", size);
-    *memory = malloc(size ? (size_t)size : 1);
-    if (!*memory)
-        reject(MPI_ERR_NO_MEM, "there is no memory for %ld bytes", size);
-    return MPI_SUCCESS;
-}
-
-MPI_DEFINE(Free_mem)(void *base)
-{
-    free(base);
-    return MPI_SUCCESS;
-}
-
 /* It is only there for profiling libraries to replace. */
 MPI_DEFINE(Pcontrol)(int level, ...)
 {

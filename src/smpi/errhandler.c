@@ -30,10 +30,8 @@ static MPI_Errhandler checked(MPI_Errhandler handle)
 MPI_Errhandler errhandler_new(enum object_kind kind, any_function *function)
 {
     const struct errhandler contents = {kind, REQUIRED(function), NULL, 1};
-    struct errhandler *made = allocate(1, sizeof *made);
 
-    *made = contents;
-    return handle_new(&errhandlers, made);
+    return handle_new(&errhandlers, allocate_copy(&contents, 1, sizeof contents));
 }
 
 ABI_DEFINE(void, MPII_Errhandler_set_cxx, (MPI_Errhandler handle, errhandler_proxy *proxy))
@@ -89,7 +87,7 @@ void errors_go_to_file(MPI_File file, MPI_Errhandler handler)
     call_current()->route = (struct error_route){handler, .object.file = file};
 }
 
-MPI_Errhandler errors_go_to_new(enum object_kind kind, MPI_Errhandler handler, int object)
+MPI_Errhandler errors_go_to_handler(enum object_kind kind, MPI_Errhandler handler, int object)
 {
     if (handler == MPI_ERRHANDLER_NULL)
         handler = MPI_ERRORS_ARE_FATAL;
@@ -108,7 +106,7 @@ void errhandler_invoke(const struct call *call, int code)
 {
     struct error_route route = route_of(call);
     const struct errhandler *errhandler = handle_find(&errhandlers, route.handler);
-    const char *text = error_class_text(code);
+    const char *text = error_code_text(code);
     const char *reason = call_last_reason(code);
 
     if (errhandler && errhandler->through)

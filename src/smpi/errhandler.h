@@ -7,8 +7,8 @@
 void errors_go_to_window(MPI_Win window, MPI_Errhandler handler);
 void errors_go_to_file(MPI_File file, MPI_Errhandler handler);
 
-/* The same for a handler that is an argument of the call. Checks it, and returns it. */
-MPI_Errhandler errors_go_to_new(enum object_kind kind, MPI_Errhandler handler, int object);
+/* The same for a handler that is not checked yet. Returns it, or the fatal one for MPI_ERRHANDLER_NULL. */
+MPI_Errhandler errors_go_to_handler(enum object_kind kind, MPI_Errhandler handler, int object);
 
 /* Runs the handler that the call's errors go to. For a communicator that is not valid, that is MPI_COMM_WORLD's. */
 void errhandler_invoke(const struct call *call, int code);
@@ -23,7 +23,7 @@ MPI_Errhandler errhandler_retain(MPI_Errhandler handle);
 void errhandler_release(MPI_Errhandler handle);
 
 /* NULL for a number that is no error code. */
-const char *error_class_text(int code);
+const char *error_code_text(int code);
 
 /* For MPI_LASTUSEDCODE. */
 int error_last_class(void);

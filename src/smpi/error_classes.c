@@ -81,7 +81,7 @@ static struct added *added_of(int code)
                                                                              : NULL;
 }
 
-const char *error_class_text(int code)
+const char *error_code_text(int code)
 {
     if (added_of(code))
         return added_of(code)->text;
@@ -97,7 +97,7 @@ int error_last_class(void)
 
 static int class_of(int code)
 {
-    if (!error_class_text(code))
+    if (!error_code_text(code))
         reject(MPI_ERR_ARG, "%d is not an error code", code);
     return added_of(code) ? added_of(code)->error_class : code;
 }
@@ -123,7 +123,7 @@ MPI_DEFINE(Error_string)(int code, char *text, int *length)
     const char *reason = class_of(code) == MPI_SUCCESS || added_of(code) ? "" : call_last_reason(code);
     char whole[MPI_MAX_ERROR_STRING];
 
-    snprintf(whole, sizeof whole, "%s%s%s", error_class_text(code), *reason ? ": " : "", reason);
+    snprintf(whole, sizeof whole, "%s%s%s", error_code_text(code), *reason ? ": " : "", reason);
     give_string(text, length, sizeof whole, whole);
     return MPI_SUCCESS;
 }

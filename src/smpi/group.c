@@ -4,7 +4,6 @@
 #include "smpi/messages/link.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static struct handles groups = {.kind = 0x88000000};
 static struct group empty = {.handle = MPI_GROUP_EMPTY, .own_rank = MPI_UNDEFINED};
@@ -24,7 +23,7 @@ struct group *group_new(int size, const int *members)
             group->own_rank = rank;
     }
     if (!in_order)
-        group->members = memcpy(allocate((size_t)size, sizeof(int)), members, (size_t)size * sizeof(int));
+        group->members = allocate_copy(members, (size_t)size, sizeof *members);
     return group;
 }
 

@@ -31,7 +31,7 @@ static struct info *existing(MPI_Info handle)
 
 static char *copy_of(const char *text)
 {
-    return memcpy(allocate(strlen(text) + 1, 1), text, strlen(text) + 1);
+    return allocate_copy(text, strlen(text) + 1, 1);
 }
 
 static struct info_entry *entry_of(const struct info *info, const char *key)

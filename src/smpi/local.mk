@@ -35,6 +35,7 @@ libmpich_la_SOURCES = \
     src/smpi/info.c \
     src/smpi/info.h \
     src/smpi/lifeline.c \
+    src/smpi/memory.c \
     src/smpi/numbers.h \
     src/smpi/op.c \
     src/smpi/op.h \

@@ -4,6 +4,9 @@
 
 #include "smpi/call.h"
 
+/* DEFINE(suffix, count type) defines functions whose names end in the suffix. */
+#define FOR_BOTH_COUNTS(DEFINE) DEFINE(, int) DEFINE(_c, MPI_Count)
+
 /* An argument that is an array of int, or of MPI_Count or MPI_Aint. */
 struct numbers {
     const void *array;

@@ -81,6 +81,7 @@ void op_apply_packed(struct op op, struct datatype *type, MPI_Count count, void 
         reduce_host_kernel(op.predefined, type->reduce_type)(right, left, right, (size_t)(count * type->size));
         return;
     }
+    /* The program's function may write an element's padding, so even a single one must have none. */
     if (type->is_one_run && type->true_lower == 0 && datatype_extent(type) == type->size) {
         call_function(op, (struct view){left, count, type}, (struct view){right, count, type});
         return;
@@ -108,7 +109,7 @@ static int reduce_locally(const void *in, void *inout, MPI_Count count, MPI_Data
         call_function(operation, left, right);
         return MPI_SUCCESS;
     }
-    if (element->is_one_run && datatype_extent(element) == element->size) {
+    if (datatype_is_contiguous(element, count)) {
         op_apply_packed(operation, left.type, count, left.base + element->true_lower, right.base + element->true_lower);
         return MPI_SUCCESS;
     }
@@ -138,10 +139,8 @@ static int create(any_function *function, bool large_counts, int commutes, MPI_O
 {
     const struct op contents = {REQUIRED(function), large_counts, .commutes = commutes != 0};
     MPI_Op *handle = REQUIRED(op);
-    struct op *made = allocate(1, sizeof *made);
 
-    *made = contents;
-    *handle = handle_new(&ops, made);
+    *handle = handle_new(&ops, allocate_copy(&contents, 1, sizeof contents));
     return MPI_SUCCESS;
 }
 

@@ -38,11 +38,12 @@ static void move_run(struct stream *stream, char *memory, size_t bytes)
     stream->left -= bytes;
 }
 
+/* Every message passes here, so it does without the callbacks of datatype_visit. */
 static void move_elements(struct stream *stream, char *base, MPI_Count count, const struct datatype *type)
 {
     if (type->size == 0)
         return;
-    if (type->is_one_run && (count == 1 || datatype_extent(type) == type->size)) {
+    if (datatype_is_contiguous(type, count)) {
         move_run(stream, base + type->true_lower, (size_t)(count * type->size));
         return;
     }

@@ -4,6 +4,7 @@ libsimulator_la_LIBADD += libwire.la
 libwire_la_SOURCES = \
     src/wire/arena.c \
     src/wire/arena.h \
+    src/wire/gpus.h \
     src/wire/identity.h \
     src/wire/protocol.h \
     src/wire/turns.c \

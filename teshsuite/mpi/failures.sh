@@ -35,6 +35,8 @@ ends 6 'rank 1: MPI_Send failed: invalid rank: 99' -- "${run[@]}" error busy
 ends 9 'simulated time' 'rank 1 exited with status 9' -- "${run[@]}" late
 ends 1 'MPI_Barrier was called before MPI_Init' -- "${run[@]}" early
 ends 1 'rank 1: .*smpi/payload-limit' -- "${run[@]}" flood --cfg=smpi/payload-limit:1MiB
+ends 1 'rank 0: MPI_Send was called while another thread waits in MPI_Sendrecv_replace' -- "${run[@]}" threads
+ends 1 'a user-defined operation called MPI_Send' -- "${run[@]}" nested
 ends 0 "never received, such as rank 1's to rank 0 with tag 8" -- "${run[@]}" unreceived
 ends 1 'passed the 1 real seconds that MPIEXEC_TIMEOUT allows' -- env MPIEXEC_TIMEOUT=1 "${run[@]}" nothing busy
 fails_with 2 'MPIEXEC_TIMEOUT: .*soon' -- env MPIEXEC_TIMEOUT=soon "${run[@]}" nothing

@@ -1,5 +1,4 @@
 SCRIPT_TESTS += \
-    teshsuite/mpi/computation.sh \
     teshsuite/mpi/failures.sh \
     teshsuite/mpi/foreign.sh \
     teshsuite/mpi/memory.sh \

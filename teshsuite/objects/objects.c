@@ -209,6 +209,20 @@ static void short_dimensions(void)
     MPI_Comm_free(&grid);
 }
 
+static void aligned_memory(void)
+{
+    MPI_Info info = MPI_INFO_NULL;
+    void *memory = NULL;
+
+    MPI_Info_create(&info);
+    MPI_Info_set(info, "mpi_minimum_memory_alignment", "65536");
+    CHECK(MPI_Alloc_mem(10, info, &memory) == MPI_SUCCESS && (uintptr_t)memory % 65536 == 0);
+    MPI_Free_mem(memory);
+    MPI_Info_set(info, "mpi_minimum_memory_alignment", "48");
+    CHECK(MPI_Alloc_mem(10, info, &memory) == MPI_ERR_INFO_VALUE);
+    MPI_Info_free(&info);
+}
+
 static void errors(void)
 {
     char text[MPI_MAX_ERROR_STRING] = "";
@@ -217,6 +231,7 @@ static void errors(void)
 
     CHECK(MPI_Neighbor_allgather(text, 1, MPI_CHAR, text + 1, 1, MPI_CHAR, WORLD) == MPI_ERR_TOPOLOGY);
     CHECK(MPI_Cart_create(WORLD, 2, (int[]){3, 2}, (int[]){0, 0}, 0, &comm) == MPI_ERR_ARG);
+    CHECK(MPI_Graph_map(WORLD, 2, (int[]){1, 2}, (int[]){1, 2}, &number) == MPI_ERR_RANK);
     CHECK(MPI_Comm_set_attr(WORLD, MPI_TAG_UB, NULL) == MPI_ERR_KEYVAL);
     CHECK(MPI_Bcast_c(text, LONG_MAX / 2, MPI_INT, 0, WORLD) == MPI_ERR_COUNT);
     CHECK(MPI_Comm_remote_size(WORLD, &number) == MPI_ERR_COMM);
@@ -280,6 +295,7 @@ int main(int argc, char **argv)
     persistent_in_any_order();
     across_groups();
     short_dimensions();
+    aligned_memory();
     errors();
     tools();
     finalize_within_session();

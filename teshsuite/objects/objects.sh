@@ -16,3 +16,20 @@ for algorithm in bruck pair; do
     done <$algorithm.txt
 done
 [ "$(grep '^Alltoall 4' bruck.txt)" != "$(grep '^Alltoall 4' pair.txt)" ] || fail "the flag changes nothing"
+
+# As in SimGrid, the default allreduce leaves a derived datatype to the ompi selector, whatever the operation.
+smpicc -x c -o derived - <<'SOURCE'
+#include <mpi.h>
+int main(int argc, char **argv)
+{
+    int pair[] = {1, 2};
+    MPI_Datatype type;
+    MPI_Init(&argc, &argv);
+    MPI_Type_contiguous(2, MPI_INT, &type);
+    MPI_Type_commit(&type);
+    MPI_Allreduce(MPI_IN_PLACE, pair, 1, type, MPI_SUM, MPI_COMM_WORLD);
+    MPI_Finalize();
+    return pair[0] != 3 || pair[1] != 6;
+}
+SOURCE
+fails_with 0 'allreduce.* ran (rdb|ompi)' -- smpirun -np 3 --cfg=smpi/allreduce:default ./derived

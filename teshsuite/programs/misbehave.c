@@ -1,5 +1,6 @@
 /* misbehave HOW: a program that goes wrong in the named way, mostly on rank 1. */
 #include <mpi.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -29,6 +30,44 @@ static void disagree(int odd)
         MPI_Allreduce(data, result, 1, odd ? MPI_FLOAT : MPI_INT, MPI_SUM, WORLD);
     else if (is("block"))
         MPI_Gatherv(data, 1 + odd, MPI_INT, result, (int[]){1, 1}, (int[]){0, 1}, MPI_INT, 0, WORLD);
+}
+
+static void *send_once_blocked(void *unused)
+{
+    while (access("blocked", F_OK) != 0)
+        usleep(1000);
+    MPI_Send(data, 1, MPI_INT, 1, 0, WORLD);
+    return unused;
+}
+
+/* Rank 0's message leaves only when it has blocked, and the answer never comes. */
+static void overlap_threads(int rank)
+{
+    pthread_t thread;
+
+    if (rank == 0) {
+        pthread_create(&thread, NULL, send_once_blocked, NULL);
+        MPI_Sendrecv_replace(data, 1, MPI_INT, 1, 0, 1, 0, WORLD, MPI_STATUS_IGNORE);
+    } else {
+        MPI_Recv(data, 1, MPI_INT, 0, 0, WORLD, MPI_STATUS_IGNORE);
+        fclose(fopen("blocked", "w"));
+        pause();
+    }
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): MPI fixes the signature */
+static void send_in_operation(void *in, void *inout, int *count, MPI_Datatype *type)
+{
+    (void)inout;
+    MPI_Send(in, *count, *type, 0, 0, WORLD);
+}
+
+static void reduce_by_sending(void)
+{
+    MPI_Op op = MPI_OP_NULL;
+
+    MPI_Op_create(send_in_operation, 1, &op);
+    MPI_Allreduce(data, result, 1, MPI_INT, op, WORLD);
 }
 
 static void fail_alone(void)
@@ -68,6 +107,10 @@ int main(int argc, char **argv)
         MPI_Recv(data, 1, MPI_INT, rank ? MPI_ANY_SOURCE : 1, rank ? MPI_ANY_TAG : 42, WORLD, MPI_STATUS_IGNORE);
     else if (is("sends"))
         MPI_Send(data, 1 << 16, MPI_INT, !rank, 3, WORLD);
+    else if (is("threads"))
+        overlap_threads(rank);
+    else if (is("nested"))
+        reduce_by_sending();
     else if (is("barrier") && rank != 1)
         MPI_Barrier(WORLD);
     disagree(rank == 1);

@@ -9,10 +9,6 @@
 #include <sys/file.h>
 #include <unistd.h>
 
-enum {
-    STATUS_REFUSED = 2
-};
-
 static pthread_mutex_t call_lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 static pthread_once_t listed = PTHREAD_ONCE_INIT;
 static struct wire_gpu *node_gpus;
@@ -40,7 +36,7 @@ void collsim_gpu_refuse(const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     link_open();
-    link_abort(STATUS_REFUSED, "%s", reason);
+    link_abort(STATUS_BAD_INPUT, "%s", reason);
 }
 
 const struct wire_gpu_settings *collsim_gpu_settings(void)

@@ -15,9 +15,7 @@ static cudaError_t give(int *place, int value)
 
 static cudaError_t check_device(int device)
 {
-    if (collsim_gpu_of(device))
-        return cudaSuccess;
-    return noted(collsim_gpu_count() ? cudaErrorInvalidDevice : cudaErrorNoDevice);
+    return noted(check_ordinal(device));
 }
 
 cudaError_t cudaGetDeviceCount(int *count)

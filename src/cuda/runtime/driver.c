@@ -5,12 +5,6 @@
 #include <stdio.h>
 
 /* The driver's error numbers are the runtime's, and a context is its device's number plus one. */
-static cudaError_t check_ordinal(int device)
-{
-    if (collsim_gpu_of(device))
-        return cudaSuccess;
-    return collsim_gpu_count() ? cudaErrorInvalidDevice : cudaErrorNoDevice;
-}
 
 CUDA_DEFINE(cuInit, (unsigned flags))
 {

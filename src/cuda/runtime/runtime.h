@@ -21,6 +21,13 @@
     if (collsim_gpu_count() == 0)                                                                                      \
     return noted(cudaErrorNoDevice)
 
+static inline cudaError_t check_ordinal(int device)
+{
+    if (collsim_gpu_of(device))
+        return cudaSuccess;
+    return collsim_gpu_count() ? cudaErrorInvalidDevice : cudaErrorNoDevice;
+}
+
 /* Keeps an error for cudaGetLastError, and returns it. */
 cudaError_t noted(cudaError_t error);
 

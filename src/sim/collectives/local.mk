@@ -6,6 +6,7 @@ libsimulator_la_SOURCES += \
     src/sim/collectives/contest.c \
     src/sim/collectives/member.h \
     src/sim/collectives/member_data.c \
+    src/sim/collectives/member_gpus.c \
     src/sim/collectives/member_nccl.c \
     src/sim/collectives/member_transfers.c \
     src/sim/collectives/nccl_costs.c \

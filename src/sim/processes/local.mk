@@ -1,4 +1,6 @@
 libsimulator_la_SOURCES += \
+    src/sim/processes/cuda_launch.c \
+    src/sim/processes/cuda_launch.h \
     src/sim/processes/damage.c \
     src/sim/processes/damage.h \
     src/sim/processes/executable.c \

@@ -189,13 +189,13 @@ static void job_clear(struct job *job)
         g_array_unref(job->ranks[i].awaited);
         g_array_unref(job->ranks[i].watched);
         g_clear_pointer(&job->ranks[i].orders, g_array_unref);
+        g_clear_pointer(&job->ranks[i].gpu_work, g_hash_table_unref);
     }
     g_free(job->ranks);
     g_ptr_array_unref(job->runnable);
     g_ptr_array_unref(job->running);
     g_ptr_array_unref(job->targets);
     g_clear_pointer(&job->channels, channels_free);
-    g_clear_pointer(&job->gpu_work, g_hash_table_unref);
     pool_clear(&job->requests);
     arena_close(&job->arena);
 }

@@ -8,4 +8,5 @@ libsimulator_la_SOURCES += \
     src/sim/ranks/rank.c \
     src/sim/ranks/rank.h \
     src/sim/ranks/rank_collectives.c \
+    src/sim/ranks/rank_gpus.c \
     src/sim/ranks/rank_messages.c

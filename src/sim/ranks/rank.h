@@ -1,4 +1,4 @@
-/* The inside of a job, for the files that implement sim/job.h. */
+/* The inside of a job, for the files that implement job.h. */
 #ifndef COLLSIM_SIM_RANK_H
 #define COLLSIM_SIM_RANK_H
 
@@ -21,7 +21,6 @@ struct job {
     struct channels *channels; /* made on first use */
     GPtrArray *targets;        /* ranks with orders that must be served before any rank runs */
     uint64_t fetched_bytes;    /* since all origins were last made to store them */
-    GHashTable *gpu_work;      /* not complete; made on first use */
 };
 
 /* The simulator's side of a rank. */
@@ -31,12 +30,13 @@ struct rank {
     struct event next_command;
     const struct wire_command *commands; /* the batch being applied */
     size_t commands_left;
-    GPtrArray *requests; /* those in progress, by the rank's own number for them */
-    GArray *completions; /* not yet handed over */
-    GArray *awaited;     /* numbers of requests */
-    GArray *watched;     /* those that wake the rank alone */
-    int needed;          /* completions until the rank wakes */
-    GArray *orders;      /* to serve when it next wakes; NULL before the first */
+    GPtrArray *requests;  /* those in progress, by the rank's own number for them */
+    GArray *completions;  /* not yet handed over */
+    GArray *awaited;      /* numbers of requests */
+    GArray *watched;      /* those that wake the rank alone */
+    int needed;           /* completions until the rank wakes */
+    GArray *orders;       /* to serve when it next wakes; NULL before the first */
+    GHashTable *gpu_work; /* not complete, by serial; NULL before the first */
     bool is_target;
     bool finalized;
     char blocked_in[WIRE_NAME_SIZE];

@@ -1,13 +1,8 @@
 /* A rank's GPUs: what it is told of them, and the time that the work of its streams takes. */
 #include "sim/ranks/rank.h"
 
-enum {
-    SERIAL_BITS = 42 /* leaves room for PLACEMENT_MAX_RANKS */
-};
-
 /* Work that is not complete. */
 struct work {
-    uint64_t key;
     struct wire_gpu_work wire;
     struct request *request;
     int predecessors; /* not complete */
@@ -85,7 +80,7 @@ static void start(struct work *work);
 static void finish(struct event *event)
 {
     struct work *work = CONTAINER_OF(event, struct work, event);
-    struct job *job = work->request->rank->job;
+    struct rank *rank = work->request->rank;
 
     request_complete(work->request, (struct wire_completion){.found = true});
     for (GSList *item = work->successors; item; item = item->next) {
@@ -94,7 +89,7 @@ static void finish(struct event *event)
         if (--next->predecessors == 0)
             start(next);
     }
-    g_hash_table_remove(job->gpu_work, work);
+    g_hash_table_remove(rank->gpu_work, &work->wire.serial);
 }
 
 static void on_copied(struct endpoint *endpoint, struct endpoint *same G_GNUC_UNUSED)
@@ -118,37 +113,30 @@ static void start(struct work *work)
         sim_soon(sim, &work->event);
 }
 
-static uint64_t key_of(const struct rank *rank, uint64_t serial)
-{
-    return (uint64_t)rank->number << SERIAL_BITS | serial;
-}
-
 void command_gpu_work(struct rank *rank, const struct wire_command *command)
 {
     const struct wire_gpu_work *wire = &command->gpu_work;
-    struct job *job = rank->job;
-    const uint64_t key = key_of(rank, wire->serial);
 
-    if (!job->gpu_work)
-        job->gpu_work = g_hash_table_new_full(g_int64_hash, g_int64_equal, work_free, NULL);
+    if (!rank->gpu_work)
+        rank->gpu_work = g_hash_table_new_full(g_int64_hash, g_int64_equal, work_free, NULL);
 
     const bool valid = rank_has_memory(rank, wire->from) && rank_has_memory(rank, wire->to) &&
-                       isfinite(wire->seconds) && !g_hash_table_contains(job->gpu_work, &key);
+                       isfinite(wire->seconds) && !g_hash_table_contains(rank->gpu_work, &wire->serial);
     struct request *request = valid ? request_new(rank, command->request) : rank_corrupt(rank);
     if (!request)
         return;
 
     struct work *work = g_new(struct work, 1);
-    *work = (struct work){.key = key, .wire = *wire, .request = request, .event = {.run = finish}};
+    *work = (struct work){.wire = *wire, .request = request, .event = {.run = finish}};
     for (size_t i = 0; i < G_N_ELEMENTS(wire->after); i++) {
-        struct work *earlier = g_hash_table_lookup(job->gpu_work, &(uint64_t){key_of(rank, wire->after[i])});
+        struct work *earlier = g_hash_table_lookup(rank->gpu_work, &wire->after[i]);
 
         if (earlier) {
             earlier->successors = g_slist_prepend(earlier->successors, work);
             work->predecessors++;
         }
     }
-    g_hash_table_add(job->gpu_work, work);
+    g_hash_table_insert(rank->gpu_work, &work->wire.serial, work);
     if (work->predecessors == 0)
         start(work);
 }

@@ -3,14 +3,13 @@
 #include "smpi/communicators/topology.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static void keep_side(struct side *side)
 {
     const size_t count = (size_t)side_view_count(side);
 
     if (side->blocks)
-        side->blocks = memcpy(allocate(count, sizeof *side->blocks), side->blocks, count * sizeof *side->blocks);
+        side->blocks = allocate_copy(side->blocks, count, sizeof *side->blocks);
     for (size_t i = 0; i < count; i++)
         datatype_retain(side_views(side)[i].type);
 }
@@ -53,6 +52,6 @@ int collective_keep(struct plan plan, MPI_Info info, MPI_Request *request)
     keep_side(&plan.result);
     if (plan.element)
         datatype_retain(plan.element);
-    *handle = persistent_new(comm, start, release, memcpy(allocate(1, sizeof plan), &plan, sizeof plan))->handle;
+    *handle = persistent_new(comm, start, release, allocate_copy(&plan, 1, sizeof plan))->handle;
     return MPI_SUCCESS;
 }

@@ -13,6 +13,7 @@ struct collective_state {
     struct view views[]; /* that the result is unpacked into */
 };
 
+/* Gives a side its blocks of the arena, with its data if `filled`. A hollow side gets only a length. */
 static void share(const struct side *side, bool filled, bool hollow, size_t element_size, struct wire_span *data,
                   struct wire_span *starts_span)
 {
@@ -79,10 +80,12 @@ static struct wire_collective describe(const struct plan *plan)
     };
 
     strncpy(wire.call, plan->name ? plan->name : call_current()->name, sizeof wire.call - 1);
-    if (plan->reduces && plan->op.function) {
+    if (!plan->reduces || !plan->element)
+        return wire;
+    wire.derived_type = plan->element->references > 0;
+    if (plan->op.function) {
         wire.operation = plan->op.commutes ? WIRE_USER_COMMUTATIVE : WIRE_USER_ORDERED;
-        wire.derived_type = plan->element && plan->element->references > 0;
-    } else if (plan->reduces && plan->element) {
+    } else {
         wire.operation = WIRE_PREDEFINED;
         wire.op = plan->op.predefined;
         wire.type = plan->element->reduce_type;

@@ -301,7 +301,7 @@ MPI_DEFINE(Comm_create_from_group)
 (MPI_Group group, const char *tag, MPI_Info info, MPI_Errhandler errhandler, MPI_Comm *made)
 {
     CALL(MPI_COMM_WORLD);
-    const struct comm model = {.errhandler = errors_go_to_new(COMM_OBJECT, errhandler, MPI_COMM_NULL)};
+    const struct comm model = {.errhandler = errors_go_to_handler(COMM_OBJECT, errhandler, MPI_COMM_NULL)};
     MPI_Comm *handle = REQUIRED(made);
     const struct info *hints = info_get(info);
     struct comm *comm = of_group(&model, context_of_text(REQUIRED(tag)), group_get(group));

@@ -57,9 +57,8 @@ MPI_DEFINE(Graph_create)(MPI_Comm comm, int nodes, const int index[], const int 
 MPI_DEFINE(Graph_map)(MPI_Comm comm, int nodes, const int index[], const int edges[], int *rank)
 {
     LOCAL_CALL(comm);
-    (void)index;
-    (void)edges;
-    *REQUIRED(rank) = rank_among_first(comm_get_intra(comm), checked_count(nodes));
+    check_graph(nodes, index, edges);
+    *REQUIRED(rank) = rank_among_first(comm_get_intra(comm), nodes);
     return MPI_SUCCESS;
 }
 

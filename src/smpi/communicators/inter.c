@@ -96,7 +96,7 @@ MPI_DEFINE(Intercomm_create_from_groups)
  MPI_Errhandler errhandler, MPI_Comm *made)
 {
     CALL(MPI_COMM_WORLD);
-    const MPI_Errhandler handler = errors_go_to_new(COMM_OBJECT, errhandler, MPI_COMM_NULL);
+    const MPI_Errhandler handler = errors_go_to_handler(COMM_OBJECT, errhandler, MPI_COMM_NULL);
     const struct comm model = {
         .errhandler = handler, .group = group_get(local_group), .remote = group_get(remote_group)};
     const uint64_t seed = context_of_text(REQUIRED(tag));

@@ -29,7 +29,7 @@ static struct session *session_get(MPI_Session handle)
 
     if (!session)
         reject(MPI_ERR_SESSION, "0x%x is null, finalised or no session", (unsigned)handle);
-    errors_go_to_new(SESSION_OBJECT, session->errhandler, handle);
+    errors_go_to_handler(SESSION_OBJECT, session->errhandler, handle);
     return session;
 }
 
@@ -54,7 +54,7 @@ static int give_info(const char *key, const char *value, MPI_Info *handle)
 MPI_DEFINE(Session_init)(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session)
 {
     ANY_TIME_CALL();
-    const MPI_Errhandler handler = errors_go_to_new(SESSION_OBJECT, errhandler, MPI_SESSION_NULL);
+    const MPI_Errhandler handler = errors_go_to_handler(SESSION_OBJECT, errhandler, MPI_SESSION_NULL);
     MPI_Session *handle = REQUIRED(session);
 
     info_get(info);

@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-static void add_run(struct layout *layout, MPI_Offset offset, MPI_Offset bytes)
+static void add_run(void *state, MPI_Aint offset, MPI_Aint bytes)
 {
+    struct layout *layout = state;
     const size_t count = layout->run_count;
 
     if (count > 0 && layout->runs[count - 1].offset + layout->runs[count - 1].bytes == offset) {
@@ -16,25 +17,6 @@ static void add_run(struct layout *layout, MPI_Offset offset, MPI_Offset bytes)
     layout->tile_bytes += bytes;
 }
 
-static void add_elements(struct layout *layout, MPI_Offset origin, MPI_Count count, const struct datatype *type)
-{
-    if (type->size == 0 || count == 0)
-        return;
-    if (type->is_one_run && datatype_extent(type) == type->size) {
-        add_run(layout, origin + type->true_lower, count * type->size);
-        return;
-    }
-    for (MPI_Count i = 0; i < count; i++, origin += datatype_extent(type)) {
-        if (type->is_one_run) {
-            add_run(layout, origin + type->true_lower, type->size);
-            continue;
-        }
-        for (MPI_Count repeat = 0; repeat < type->repeats; repeat++)
-            for (const struct part *part = type->parts; part < type->parts + type->part_count; part++)
-                add_elements(layout, origin + repeat * type->stride + part->displacement, part->length, part->type);
-    }
-}
-
 struct layout layout_new(MPI_Offset displacement, const struct datatype *filetype, bool may_overlap)
 {
     struct layout layout = {.displacement = displacement, .extent = datatype_extent(filetype)};
@@ -42,7 +24,7 @@ struct layout layout_new(MPI_Offset displacement, const struct datatype *filetyp
 
     if (layout.extent < 0)
         reject(MPI_ERR_TYPE, "the filetype has a negative extent");
-    add_elements(&layout, 0, 1, filetype);
+    datatype_visit(filetype, 1, 0, add_run, &layout);
     for (size_t i = 0; i < layout.run_count; i++) {
         const MPI_Offset offset = layout.runs[i].offset;
 

@@ -117,7 +117,7 @@ MPI_DEFINE(File_open)(MPI_Comm comm, const char *name, int mode, MPI_Info info, 
     const int descriptor = open_together(parent, path, mode, permissions_of(info_get(info)));
     struct file *file = allocate(1, sizeof *file);
     file->comm = comm_duplicate(parent);
-    file->path = memcpy(allocate(strlen(path) + 1, 1), path, strlen(path));
+    file->path = allocate_copy(path, strlen(path) + 1, 1);
     file->descriptor = descriptor;
     file->mode = mode;
     file_start_view(file);

@@ -1,5 +1,6 @@
 #include "smpi/files/representation.h"
 
+#include "smpi/datatypes/external.h"
 #include "smpi/files/file.h"
 
 #include <string.h>
@@ -18,11 +19,7 @@ const char *representation_named(const char *name)
 
 static MPI_Count size_in_file(const char *representation, const struct datatype *type)
 {
-    MPI_Count size = type->size;
-
-    if (representation == EXTERNAL32)
-        PMPI_Pack_external_size_c(EXTERNAL32, 1, type->handle, &size);
-    return size;
+    return representation == EXTERNAL32 ? external_size(type) : type->size;
 }
 
 void representation_check(const char *representation, const struct datatype *type)
@@ -42,10 +39,7 @@ MPI_Aint representation_extent(const char *representation, const struct datatype
 
 static bool is_buffer_itself(const struct image *image)
 {
-    const struct datatype *type = image->view.type;
-
-    return image->representation != EXTERNAL32 && type->is_one_run &&
-           (image->view.count <= 1 || datatype_extent(type) == type->size);
+    return image->representation != EXTERNAL32 && datatype_is_contiguous(image->view.type, image->view.count);
 }
 
 struct image image_of(const char *representation, struct view view)
@@ -58,13 +52,10 @@ struct image image_of(const char *representation, struct view view)
 
 void image_fill(const struct image *image)
 {
-    const struct view view = image->view;
-
     if (image->representation == EXTERNAL32)
-        PMPI_Pack_external_c(EXTERNAL32, view.base, view.count, view.type->handle, image->bytes, image->size,
-                             &(MPI_Count){0});
+        external_pack(image->view, image->bytes);
     else if (!is_buffer_itself(image))
-        view_pack(view, image->bytes);
+        view_pack(image->view, image->bytes);
 }
 
 /* Only whole elements are converted. */
@@ -74,8 +65,7 @@ size_t image_deliver(const struct image *image, MPI_Count size)
 
     if (image->representation == EXTERNAL32 && size > 0) {
         view.count = size / (image->size / view.count);
-        PMPI_Unpack_external_c(EXTERNAL32, image->bytes, size, &(MPI_Count){0}, view.base, view.count,
-                               view.type->handle);
+        external_unpack(view, image->bytes);
         return view_bytes(view);
     }
     if (!is_buffer_itself(image))

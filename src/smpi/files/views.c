@@ -108,25 +108,16 @@ MPI_DEFINE(File_get_view)
     return MPI_SUCCESS;
 }
 
-static int give_extent(MPI_File handle, MPI_Datatype type, MPI_Aint *extent)
-{
-    const struct file *file = file_get(handle);
-
-    *REQUIRED(extent) = representation_extent(file->representation, datatype_get(type));
-    return MPI_SUCCESS;
-}
-
 MPI_DEFINE(File_get_type_extent)(MPI_File file, MPI_Datatype type, MPI_Aint *extent)
 {
     LOCAL_CALL(MPI_COMM_WORLD);
-    return give_extent(file, type, extent);
+    const struct file *self = file_get(file);
+
+    *REQUIRED(extent) = representation_extent(self->representation, datatype_get(type));
+    return MPI_SUCCESS;
 }
 
-MPI_DEFINE(File_get_type_extent_c)(MPI_File file, MPI_Datatype type, MPI_Count *extent)
-{
-    LOCAL_CALL(MPI_COMM_WORLD);
-    return give_extent(file, type, extent);
-}
+MPI_SYNONYM(File_get_type_extent_c, File_get_type_extent);
 
 MPI_DEFINE(File_get_byte_offset)(MPI_File file, MPI_Offset offset, MPI_Offset *byte)
 {

@@ -67,6 +67,7 @@ extern __attribute__((visibility("default"))) MPI_Fint *MPI_F_STATUSES_IGNORE;
 #include "mpi_gpus.h"
 #include "mpi_messages.h"
 #include "mpi_objects.h"
+#include "mpi_simulation.h"
 #include "mpi_tools.h"
 #include "mpi_windows.h"
 

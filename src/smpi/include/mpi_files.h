@@ -2,8 +2,6 @@
 #ifndef COLLSIM_MPI_FILES_H
 #define COLLSIM_MPI_FILES_H
 
-#include "mpi_simulation.h"
-
 #define MPI_MODE_CREATE 1
 #define MPI_MODE_RDONLY 2
 #define MPI_MODE_WRONLY 4

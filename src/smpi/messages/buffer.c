@@ -1,8 +1,6 @@
 #include "smpi/messages/buffer.h"
 
-#include "smpi/messages/bindings.h"
-
-#include <limits.h>
+#include "smpi/numbers.h"
 
 static struct {
     void *start;
@@ -32,7 +30,7 @@ static MPI_Count detach(void *pointer, size_t count_size)
     *(void **)REQUIRED(pointer) = attached.start;
     attached.start = NULL;
     attached.size = 0;
-    return count_size == sizeof(int) && size > INT_MAX ? MPI_UNDEFINED : size;
+    return count_size == sizeof(int) ? narrowed(size) : size;
 }
 
 /* clang-format off */

@@ -15,7 +15,6 @@
 #include <unistd.h>
 
 enum {
-    STATUS_BAD_INPUT = 2,
     FIRST_LOG_BYTES = 2048,
     LONG_LOG = 4096,
 };
@@ -27,6 +26,7 @@ static struct wire_command *commands;
 static enum wire_phase phase;
 static int world_rank;
 static uint64_t waits;
+static atomic_bool handed_over; /* some thread waits for the simulator */
 static void (*serve_order)(struct wire_span order);
 
 void link_abort(int status, const char *format, ...)
@@ -152,10 +152,22 @@ static void double_log(void)
     link_release(old);
 }
 
+/* The log is the simulator's until the rank's blocking call returns. */
+static _Noreturn void refuse_overlap(void)
+{
+    const struct call *call = call_current();
+
+    if (call->outer && slot->has_work)
+        link_abort(EXIT_FAILURE, "a user-defined operation called %s; it may not communicate", call->name);
+    link_abort(EXIT_FAILURE,
+               "%s was called while another thread waits in %.*s; collsim offers only MPI_THREAD_SERIALIZED",
+               call->name, WIRE_NAME_SIZE, slot->blocked_in);
+}
+
 struct wire_command *link_command(enum wire_verb verb, uint64_t context, int request)
 {
-    if (slot->has_work)
-        link_abort(EXIT_FAILURE, "a user-defined operation called %s; it may not communicate", call_current()->name);
+    if (handed_over)
+        refuse_overlap();
     if ((slot->command_count + 1) * sizeof *commands > slot->commands.bytes)
         double_log();
 
@@ -187,12 +199,14 @@ static void hand_over(void)
     if (last_name != call_current()->name)
         strncpy(slot->blocked_in, call_current()->name, sizeof slot->blocked_in - 1);
     last_name = call_current()->name;
+    atomic_store_explicit(&handed_over, true, memory_order_release);
     for (sleep_and_serve_orders(); slot->has_work; sleep_and_serve_orders()) {
         if (slot->work.request != WIRE_NO_REQUEST)
             request_serve(&slot->work);
         slot->has_work = false;
     }
     slot->command_count = 0;
+    atomic_store_explicit(&handed_over, false, memory_order_release);
 }
 
 void link_block(int needed)

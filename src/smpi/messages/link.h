@@ -6,7 +6,8 @@
 
 #include <stddef.h>
 
-/* Opening gives the settings and the host, which CUDA needs before MPI_Init. Attaching also claims the rank. */
+/* Opening gives the settings and the host, which CUDA and shared allocations need before MPI_Init. Attaching also
+ * claims the rank. */
 void link_open(void);
 void link_attach(void);
 int link_arena_file(void);
@@ -15,6 +16,10 @@ int link_world_rank(void);
 int link_world_size(void);
 const struct wire_settings *link_settings(void);
 const struct wire_host *link_host(void);
+
+enum {
+    STATUS_BAD_INPUT = 2 /* as in base/error.h, which needs GLib */
+};
 
 /* Ends the whole run. smpirun prints the reason after the rank's number. */
 _Noreturn void link_abort(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));

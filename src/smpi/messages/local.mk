@@ -1,5 +1,4 @@
 libmpich_la_SOURCES += \
-    src/smpi/messages/bindings.h \
     src/smpi/messages/buffer.c \
     src/smpi/messages/buffer.h \
     src/smpi/messages/generalised.c \

@@ -1,7 +1,7 @@
 /* The point-to-point functions. Each is written once, and defined for int counts and for large ones. */
-#include "smpi/messages/bindings.h"
 #include "smpi/messages/matched.h"
 #include "smpi/messages/message.h"
+#include "smpi/numbers.h"
 
 /* The send is packed when it is posted, so the two views may be the same. */
 static int exchange(struct view out, struct address to, struct view in, struct address from, MPI_Status *status)

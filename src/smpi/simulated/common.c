@@ -7,41 +7,27 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
 static const off_t FIRST_AREA = (off_t)2 << ARENA_OFFSET_BITS;
 
-static char path[64];
-static int file;
-
-/* MPI_Init takes the variable out of the environment. */
-__attribute__((constructor)) static void note_path(void)
-{
-    const char *value = getenv(WIRE_ARENA_VARIABLE);
-
-    snprintf(path, sizeof path, "%s", value ? value : "");
-}
-
 /* Unlike ftruncate, fallocate never shortens the file. */
-static void open_file(void)
+static void extend_file(void)
 {
-    if (!*path)
-        link_abort(EXIT_FAILURE, "this program shares memory between ranks, so start it with collsim's smpirun");
-    file = open(path, O_RDWR | O_CLOEXEC);
-    if (file < 0 || fallocate(file, 0, FIRST_AREA + (COMMON_SAMPLES + 1) * (off_t)COMMON_AREA_BYTES - 1, 1) != 0)
-        link_abort(EXIT_FAILURE, "cannot share memory between ranks through %s: %s", path, strerror(errno));
+    link_open();
+    if (fallocate(link_arena_file(), 0, FIRST_AREA + (COMMON_SAMPLES + 1) * (off_t)COMMON_AREA_BYTES - 1, 1) != 0)
+        link_abort(EXIT_FAILURE, "cannot share memory between ranks: %s", strerror(errno));
 }
 
 void *common_map(enum common_area area, size_t offset, size_t bytes, void *address)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    pthread_once(&once, open_file);
+    pthread_once(&once, extend_file);
 
     void *start = mmap(address, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE | (address ? MAP_FIXED : 0),
-                       file, FIRST_AREA + (off_t)(area * (size_t)COMMON_AREA_BYTES + offset));
+                       link_arena_file(), FIRST_AREA + (off_t)(area * (size_t)COMMON_AREA_BYTES + offset));
     return start == MAP_FAILED ? NULL : start;
 }

@@ -11,7 +11,6 @@ enum common_area {
 
 enum {
     COMMON_AREA_BYTES = 8 << 20,
-    HUGE_PAGE_BYTES = 2 << 20,
 };
 
 /* Maps a part of an area, at `address` unless that is NULL. Returns NULL and sets errno if it fails. */

@@ -14,6 +14,7 @@
 enum {
     COLLAPSE_ADVICE = 25, /* MADV_COLLAPSE, of Linux 6.1 */
     ALWAYS_CARRIED_BYTES = 4096,
+    HUGE_PAGE_BYTES = 2 << 20,
 };
 
 /* It lies at the start of its own mapping, since malloc may be the caller. */

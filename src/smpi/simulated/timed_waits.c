@@ -130,6 +130,21 @@ REPLACE(int, ppoll)(struct pollfd *files, nfds_t count, const struct timespec *s
     return after_waiting(seconds_of(span), REAL(ppoll)(files, count, span, mask));
 }
 
+/* What programs built with _FORTIFY_SOURCE call. */
+int __poll_chk(struct pollfd *files, nfds_t count, int milliseconds, size_t room);
+int __ppoll_chk(struct pollfd *files, nfds_t count, const struct timespec *span, const sigset_t *mask, size_t room);
+
+REPLACE(int, __poll_chk)(struct pollfd *files, nfds_t count, int milliseconds, size_t room)
+{
+    return after_waiting(milliseconds * 1e-3, REAL(__poll_chk)(files, count, milliseconds, room));
+}
+
+REPLACE(int, __ppoll_chk)
+(struct pollfd *files, nfds_t count, const struct timespec *span, const sigset_t *mask, size_t room)
+{
+    return after_waiting(seconds_of(span), REAL(__ppoll_chk)(files, count, span, mask, room));
+}
+
 REPLACE(int, epoll_wait)(int set, struct epoll_event *events, int count, int milliseconds)
 {
     return after_waiting(milliseconds * 1e-3, REAL(epoll_wait)(set, events, count, milliseconds));

@@ -1,7 +1,7 @@
 /* Puts, gets and accumulates. Each is a special case of MPI_Get_accumulate, and becomes one order to the target. */
 #include "smpi/clock.h"
-#include "smpi/messages/bindings.h"
 #include "smpi/messages/link.h"
+#include "smpi/numbers.h"
 #include "smpi/windows/epoch.h"
 #include "smpi/windows/order.h"
 

@@ -50,8 +50,10 @@ static bool extend(struct run *run, MPI_Aint offset, MPI_Aint bytes)
     return true;
 }
 
-static void add_piece(struct layout *layout, MPI_Aint offset, MPI_Aint bytes)
+static void add_piece(void *state, MPI_Aint offset, MPI_Aint bytes)
 {
+    struct layout *layout = state;
+
     if (layout->count > 0 && extend(&layout->runs[layout->count - 1], offset, bytes))
         return;
     if (layout->count == layout->capacity) {
@@ -59,24 +61,6 @@ static void add_piece(struct layout *layout, MPI_Aint offset, MPI_Aint bytes)
         layout->runs = reallocate(layout->runs, layout->capacity, sizeof *layout->runs);
     }
     layout->runs[layout->count++] = (struct run){offset, bytes, 0, 1};
-}
-
-static void lay_out(struct layout *layout, MPI_Aint offset, MPI_Count count, const struct datatype *type)
-{
-    if (type->size == 0 || count == 0)
-        return;
-    if (type->is_one_run && (count == 1 || datatype_extent(type) == type->size)) {
-        add_piece(layout, offset + type->true_lower, count * type->size);
-        return;
-    }
-    if (count > 1) {
-        for (MPI_Count i = 0; i < count; i++)
-            lay_out(layout, offset + i * datatype_extent(type), 1, type);
-        return;
-    }
-    for (MPI_Count repeat = 0; repeat < type->repeats; repeat++, offset += type->stride)
-        for (MPI_Count i = 0; i < type->part_count; i++)
-            lay_out(layout, offset + type->parts[i].displacement, type->parts[i].length, type->parts[i].type);
 }
 
 static char *data_of(struct order *order)
@@ -92,7 +76,7 @@ struct wire_span order_new(uint64_t context, const struct access *access)
     struct wire_span span;
 
     layout.count = 0;
-    lay_out(&layout, 0, access->target.count, access->target.type);
+    datatype_visit(access->target.type, access->target.count, 0, add_piece, &layout);
 
     const size_t run_bytes = layout.count * sizeof(struct run);
     struct order *order = link_allocate(sizeof *order + run_bytes + data_bytes + expected_bytes, &span);

@@ -4,8 +4,8 @@
 #include "smpi/collective.h"
 #include "smpi/errhandler.h"
 #include "smpi/handles.h"
-#include "smpi/messages/bindings.h"
 #include "smpi/messages/link.h"
+#include "smpi/numbers.h"
 #include "smpi/windows/order.h"
 
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 # SimGrid's macros for computation and shared memory, against figures worked out by hand. The hosts do 2 Gflop/s.
 source "$SRC/teshsuite/helpers.sh"
 
-smpicc -O1 -Wall -Werror "$SRC/teshsuite/files/annotations.c" -o annotations
-run=(smpirun -platform "$SRC/teshsuite/files/fast.xml")
+smpicc -O1 -Wall -Werror "$SRC/teshsuite/computation/annotations.c" -o annotations
+run=(smpirun -platform "$SRC/teshsuite/computation/fast.xml")
 
 # play RANKS SCENE [OPTION]...
 play() {

@@ -2,19 +2,20 @@
 # The C library's clocks, sleeps and deadlines follow simulated time, and threads are counted once.
 source "$SRC/teshsuite/helpers.sh"
 
-smpicc -O2 "$SRC/teshsuite/files/clocks.c" -o clocks
-smpicc -O2 -D_FORTIFY_SOURCE=2 "$SRC/teshsuite/files/clocks.c" -o fortified
-smpicxx -O1 -fopenmp "$SRC/teshsuite/files/chrono.cpp" -o chrono
+smpicc -O2 "$SRC/teshsuite/computation/clocks.c" -o clocks
+smpicc -O2 -D_FORTIFY_SOURCE=2 "$SRC/teshsuite/computation/clocks.c" -o fortified
+smpicxx -O1 -fopenmp "$SRC/teshsuite/computation/chrono.cpp" -o chrono
 
 # play RANKS SCENE [OPTION]...
 play() {
-    timeout 60 smpirun -np "$1" -platform "$SRC/teshsuite/files/fast.xml" "${@:3}" "${PROGRAM:-./clocks}" "$2" | sort | xargs
+    timeout 60 smpirun -np "$1" -platform "$SRC/teshsuite/computation/fast.xml" "${@:3}" "${PROGRAM:-./clocks}" "$2" | sort | xargs
 }
 
 same "sleeps" "$(play 1 sleeps "$EXACT")" "123456.000 123456.000 123456.000 123456.000 123456.000 1 Invalid argument"
 same "a real sleep" "$(play 1 short "$EXACT" --cfg=smpi/libc-clocks:no)" "0.000 1"
 same "a child's sleep" "$(play 1 fork "$EXACT")" "0.000 1"
 same "timed waits" "$(play 1 deadlines "$EXACT")" "10 86400.100 1"
+same "fortified polls" "$(PROGRAM=./fortified play 1 idle "$EXACT")" "0 0.015"
 same "C++ and OpenMP" "$(PROGRAM=./chrono play 1 - "$EXACT")" "2 3600.020 3600.020 3600.020"
 same "polling a clock" "$(play 1 polling "$EXACT")" "10.00 1"
 same "polling a free clock" "$(play 1 polling "$EXACT" --cfg=smpi/wtime:0 | cut -d' ' -f2)" "1"

@@ -129,6 +129,16 @@ static void deadlines(void)
     printf("%d %.3f %d\n", timeouts, MPI_Wtime(), kernel_time() - real_start >= 0.099);
 }
 
+/* With _FORTIFY_SOURCE, a count that the compiler does not know selects the checked forms. */
+static void idle_files(void)
+{
+    struct pollfd files[2] = {{.fd = -1}, {.fd = -1}};
+    const nfds_t count = (nfds_t)rank + 1;
+    const int ready = poll(files, count, 10) + ppoll(files, count, &(struct timespec){0, 5000000}, NULL);
+
+    printf("%d %.3f\n", ready, MPI_Wtime());
+}
+
 static void polling(void)
 {
     const double end = read_clock(CLOCK_MONOTONIC) + 5;
@@ -295,7 +305,7 @@ int main(int argc, char **argv)
         void (*play)(void);
     } scenes[] = {{"sleeps", sleeps},   {"short", short_sleep},     {"deadlines", deadlines}, {"polling", polling},
                   {"names", names},     {"rendezvous", rendezvous}, {"fork", forked},         {"turns", turns},
-                  {"bare", bare_calls}, {"watchers", watchers},     {"sparse", sparse_work}};
+                  {"bare", bare_calls}, {"watchers", watchers},     {"sparse", sparse_work},  {"idle", idle_files}};
     int level = 0;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);
