@@ -1,4 +1,4 @@
-<?xml version="1.0"?>
+<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!-- Four A100 GPUs on direct NVLink, one EPYC 7543P and two 200 Gb/s Slingshot NICs, like a node of Polaris.
 
@@ -23,7 +23,22 @@
     <prop id="collsim/format" value="1"/>
     <prop id="collsim/nccl/amd-hosts" value="yes"/>
     <prop id="collsim/assumption-1" value="A full fat tree stands in for the dragonfly, whose adaptive routing is not modelled."/>
-    <prop id="collsim/assumption-2" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <prop id="collsim/assumption-2" value="NCCL's costs are fitted to nccl-tests on 2 and 8 nodes of Polaris (NCCL 2.18), and to no run on one node. MPI's latencies and overheads are round estimates, and its messages get the links' nominal rates."/>
+    <!-- A reduction reads twice and writes once, so it gets a third of the memory bandwidth. -->
+    <prop id="collsim/smpi/gpu-reduce-rate" value="518GBps"/>
+    <prop id="collsim/smpi/gpu-launch" value="8us"/>
+    <prop id="collsim/fitted-1" value="nccl_a100_polaris_v218_n2_g4.csv on 2x4: allreduce (4c659a1e), allgather (ea8be984), alltoall (a7906456)"/>
+    <prop id="collsim/fitted-2" value="nccl_a100_polaris_v218_n8_g4.csv on 8x4: allreduce (6527e989), allgather (6c89c681), alltoall (18a1fb3b)"/>
+    <prop id="collsim/nccl/launch" value="2.9414e-06"/>
+    <prop id="collsim/nccl/simple-speed" value="0.89896"/>
+    <prop id="collsim/nccl/ll-network-hop" value="6.0263e-07"/>
+    <prop id="collsim/nccl/simple-network-hop" value="6.3784e-05"/>
+    <prop id="collsim/nccl/network-gap" value="8.2674e-06"/>
+    <prop id="collsim/nccl/p2p-gap" value="1.4274e-05"/>
+    <prop id="collsim/nccl/network-efficiency" value="0.72353"/>
+    <prop id="collsim/nccl/p2p-efficiency" value="0.42129"/>
+    <prop id="collsim/nccl/tree-speed" value="0.54848"/>
+    <prop id="collsim/nccl/ll-network-rate" value="6.5138e+08"/>
     <zone id="a100x4" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="44.8Gf" core="32"><prop id="collsim/kind" value="cpu"/></host>
@@ -88,8 +103,7 @@
       <route src="gpu2" dst="gpu3"><link_ctn id="gpu2-gpu3" direction="UP"/></route>
     </zone>
     <!-- The hosts of this cluster are NIC ports. While collsim/nodes is auto, its shape follows from the properties. -->
-    <cluster id="fabric" prefix="port-" suffix="" radical="0-1" speed="1f" bw="200Gbps" lat="300ns"
-             sharing_policy="SPLITDUPLEX">
+    <cluster id="fabric" prefix="port-" suffix="" radical="0-1" speed="1f" bw="200Gbps" lat="300ns" sharing_policy="SPLITDUPLEX">
       <prop id="collsim/node-type" value="a100x4"/>
       <prop id="collsim/nodes" value="auto"/>
       <prop id="collsim/fabric" value="fat-tree"/>

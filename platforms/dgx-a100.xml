@@ -1,4 +1,4 @@
-<?xml version="1.0"?>
+<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!-- NVIDIA DGX A100: 8 A100 SXM GPUs on NVSwitch, 2 EPYC 7742, and a 200 Gb/s InfiniBand NIC for each GPU, in a
      rail-optimised fat tree of 40-port switches.
@@ -25,7 +25,33 @@
     <prop id="collsim/format" value="1"/>
     <prop id="collsim/nccl/amd-hosts" value="yes"/>
     <prop id="collsim/assumption-1" value="The socket link and the host memory bandwidth are estimates."/>
-    <prop id="collsim/assumption-2" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <prop id="collsim/assumption-2" value="NCCL's costs are fitted to nccl-tests on one node (NCCL 2.27) and on two (2.22). MPI's latencies and overheads are round estimates, and its messages get the links' nominal rates."/>
+    <!-- A reduction reads twice and writes once, so it gets a third of the memory bandwidth. -->
+    <prop id="collsim/smpi/gpu-reduce-rate" value="680GBps"/>
+    <prop id="collsim/smpi/gpu-launch" value="8us"/>
+    <prop id="collsim/fitted-1" value="nccl_a100_80g_n1_g2.csv on 1x2: allreduce (cdb101ec), allgather (851ea9d9), reduce_scatter (16c3e5c6), alltoall (f01a1812)"/>
+    <prop id="collsim/fitted-2" value="nccl_a100_80g_n1_g4.csv on 1x4: allreduce (e5f504f6), allgather (4a7e6786), reduce_scatter (20cf69d0), alltoall (b06532f8)"/>
+    <prop id="collsim/fitted-3" value="nccl_a100_80g_n1_g8.csv on 1x8: allreduce (3fe72493), allgather (21830d58), reduce_scatter (799758f8), alltoall (a6baf9b9)"/>
+    <prop id="collsim/fitted-4" value="nccl_a100_sophia_n2_g8.csv on 2x8: allreduce (44197a4b), allgather (4dc6a861), alltoall (59c9cd91)"/>
+    <prop id="collsim/nccl/launch" value="8.0756e-06"/>
+    <prop id="collsim/nccl/channels-setup" value="2.5825e-06"/>
+    <prop id="collsim/nccl/simple-setup" value="1.2072e-05"/>
+    <prop id="collsim/nccl/p2p-setup" value="1.6971e-06"/>
+    <prop id="collsim/nccl/ll-hop" value="8.926e-07"/>
+    <prop id="collsim/nccl/ll128-hop" value="2.4082e-06"/>
+    <prop id="collsim/nccl/simple-hop" value="4.9412e-06"/>
+    <prop id="collsim/nccl/link-efficiency" value="0.73846"/>
+    <prop id="collsim/nccl/ll-speed" value="0.95852"/>
+    <prop id="collsim/nccl/ll128-speed" value="1.1971"/>
+    <prop id="collsim/nccl/simple-speed" value="2.0219"/>
+    <prop id="collsim/nccl/copy-speed" value="0.76607"/>
+    <prop id="collsim/nccl/ll-network-hop" value="7.0849e-06"/>
+    <prop id="collsim/nccl/ll128-network-hop" value="1.2945e-05"/>
+    <prop id="collsim/nccl/simple-network-hop" value="8.6663e-05"/>
+    <prop id="collsim/nccl/p2p-gap" value="5.4963e-06"/>
+    <prop id="collsim/nccl/network-efficiency" value="0.88706"/>
+    <prop id="collsim/nccl/p2p-efficiency" value="0.84217"/>
+    <prop id="collsim/nccl/tree-speed" value="0.9706"/>
     <zone id="dgx-a100" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="36Gf" core="64"><prop id="collsim/kind" value="cpu"/></host>
@@ -167,8 +193,7 @@
       <route src="gpu7" dst="nvswitch"><link_ctn id="gpu7-nvswitch" direction="UP"/></route>
     </zone>
     <!-- The hosts of this cluster are NIC ports. While collsim/nodes is auto, its shape follows from the properties. -->
-    <cluster id="fabric" prefix="port-" suffix="" radical="0-7" speed="1f" bw="200Gbps" lat="300ns"
-             sharing_policy="SPLITDUPLEX">
+    <cluster id="fabric" prefix="port-" suffix="" radical="0-7" speed="1f" bw="200Gbps" lat="300ns" sharing_policy="SPLITDUPLEX">
       <prop id="collsim/node-type" value="dgx-a100"/>
       <prop id="collsim/nodes" value="auto"/>
       <prop id="collsim/fabric" value="rail"/>

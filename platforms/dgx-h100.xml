@@ -1,4 +1,4 @@
-<?xml version="1.0"?>
+<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
 <!-- NVIDIA DGX H100: 8 H100 SXM GPUs on NVSwitch, 2 Xeon 8480C, and a 400 Gb/s ConnectX-7 for each GPU, in a rail-
      optimised fat tree of 64-port switches.
@@ -23,7 +23,26 @@
   <zone id="world" routing="Full">
     <prop id="collsim/format" value="1"/>
     <prop id="collsim/assumption-1" value="The socket link and the host memory bandwidth are estimates."/>
-    <prop id="collsim/assumption-2" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <prop id="collsim/assumption-2" value="NCCL's costs inside a node are fitted to nccl-tests (NCCL 2.29); those between nodes are presets. MPI's latencies and overheads are round estimates, and its messages get the links' nominal rates."/>
+    <!-- A reduction reads twice and writes once, so it gets a third of the memory bandwidth. -->
+    <prop id="collsim/smpi/gpu-reduce-rate" value="1117GBps"/>
+    <prop id="collsim/smpi/gpu-launch" value="8us"/>
+    <prop id="collsim/fitted-1" value="nccl_h100_n1_g2.csv on 1x2: allreduce (121eecf3), allgather (446dcede), reduce_scatter (c75fd6f2), alltoall (3b7d77a8)"/>
+    <prop id="collsim/fitted-2" value="nccl_h100_n1_g4.csv on 1x4: allreduce (cfe4c4b0), allgather (c34b34a3), reduce_scatter (bae64a66), alltoall (f848a93d)"/>
+    <prop id="collsim/fitted-3" value="nccl_h100_n1_g8.csv on 1x8: allreduce (1066cd14), allgather (bd528f98), reduce_scatter (04472276), alltoall (ca09152d)"/>
+    <prop id="collsim/nccl/launch" value="4.4784e-06"/>
+    <prop id="collsim/nccl/channels-setup" value="8.5428e-07"/>
+    <prop id="collsim/nccl/simple-setup" value="5.0906e-06"/>
+    <prop id="collsim/nccl/nvls-setup" value="1.6872e-05"/>
+    <prop id="collsim/nccl/p2p-setup" value="1.5921e-06"/>
+    <prop id="collsim/nccl/ll-hop" value="7.9653e-07"/>
+    <prop id="collsim/nccl/ll128-hop" value="1.3429e-06"/>
+    <prop id="collsim/nccl/simple-hop" value="3.7507e-06"/>
+    <prop id="collsim/nccl/link-efficiency" value="0.8001"/>
+    <prop id="collsim/nccl/nvls-efficiency" value="0.80506"/>
+    <prop id="collsim/nccl/ll-speed" value="1.0253"/>
+    <prop id="collsim/nccl/simple-speed" value="1.3484"/>
+    <prop id="collsim/nccl/copy-speed" value="0.73013"/>
     <zone id="dgx-h100" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="64Gf" core="56"><prop id="collsim/kind" value="cpu"/></host>
@@ -177,8 +196,7 @@
       <route src="gpu7" dst="nvswitch"><link_ctn id="gpu7-nvswitch" direction="UP"/></route>
     </zone>
     <!-- The hosts of this cluster are NIC ports. While collsim/nodes is auto, its shape follows from the properties. -->
-    <cluster id="fabric" prefix="port-" suffix="" radical="0-7" speed="1f" bw="400Gbps" lat="300ns"
-             sharing_policy="SPLITDUPLEX">
+    <cluster id="fabric" prefix="port-" suffix="" radical="0-7" speed="1f" bw="400Gbps" lat="300ns" sharing_policy="SPLITDUPLEX">
       <prop id="collsim/node-type" value="dgx-h100"/>
       <prop id="collsim/nodes" value="auto"/>
       <prop id="collsim/fabric" value="rail"/>

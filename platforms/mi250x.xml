@@ -26,6 +26,9 @@
     <prop id="collsim/assumption-1" value="A full fat tree stands in for the dragonfly, whose adaptive routing is not modelled."/>
     <prop id="collsim/assumption-2" value="The host memory bandwidth and the links to the NICs are estimates."/>
     <prop id="collsim/assumption-3" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <!-- A reduction reads twice and writes once, so it gets a third of the memory bandwidth. -->
+    <prop id="collsim/smpi/gpu-reduce-rate" value="546GBps"/>
+    <prop id="collsim/smpi/gpu-launch" value="8us"/>
     <zone id="mi250x" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="32Gf" core="64"><prop id="collsim/kind" value="cpu"/></host>

@@ -24,6 +24,9 @@
     <prop id="collsim/assumption-1" value="The PCIe tree is a common one, and no particular product."/>
     <prop id="collsim/assumption-2" value="The socket link and the host memory bandwidth are estimates."/>
     <prop id="collsim/assumption-3" value="Latencies and software overheads are round estimates, not measurements; links run at their nominal rate."/>
+    <!-- A reduction reads twice and writes once, so it gets a third of the memory bandwidth. -->
+    <prop id="collsim/smpi/gpu-reduce-rate" value="518GBps"/>
+    <prop id="collsim/smpi/gpu-launch" value="8us"/>
     <zone id="pcie-gpu" routing="Floyd">
       <prop id="collsim/role" value="node-type"/>
       <host id="cpu0" speed="44.8Gf" core="32"><prop id="collsim/kind" value="cpu"/></host>

@@ -6,9 +6,10 @@ micros() {
     collsim bench "$@" --csv 2>/dev/null | tail -n 1 | cut -d, -f6
 }
 
-# adds WHAT MICROSECONDS SETTING ARGUMENT...
+# adds WHAT MICROSECONDS SETTING ARGUMENT...: against the same key at 0
 adds() {
-    close "$1" "$(awk -v a="$(micros "${@:4}" "--cfg=$3")" -v b="$(micros "${@:4}")" 'BEGIN { print a - b }')" "$2" 0.001
+    close "$1" "$(awk -v a="$(micros "${@:4}" "--cfg=$3")" -v b="$(micros "${@:4}" "--cfg=${3%:*}:0")" \
+        'BEGIN { print a - b }')" "$2" 0.001
 }
 
 ring=(allreduce --algorithm ring --np 4 --bytes 4MB)
