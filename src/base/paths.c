@@ -1,6 +1,8 @@
 #include "base/paths.h"
 
-#include <glib.h>
+#include "base/error.h"
+
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,11 +36,20 @@ static char *moved_folder(const char *configured, const char *bin)
     return g_build_filename(new_root, target + strlen(old_root), NULL);
 }
 
+static char *program_folder(void)
+{
+    g_autofree char *program = realpath("/proc/self/exe", NULL);
+
+    if (program)
+        return g_path_get_dirname(program);
+    note("error: cannot find this program through /proc/self/exe: %s; is /proc mounted?", g_strerror(errno));
+    exit(STATUS_FAILURE);
+}
+
 /* A program is where it was installed, in an installation that was moved as a whole, or in the build tree. */
 char *own_path(enum own_folder folder, const char *name)
 {
-    g_autofree char *program = realpath("/proc/self/exe", NULL);
-    g_autofree char *bin = g_path_get_dirname(program);
+    g_autofree char *bin = program_folder();
     g_autofree char *configured_bin = realpath(CONFIGURED_BINDIR, NULL);
 
     if (g_strcmp0(bin, configured_bin) == 0)

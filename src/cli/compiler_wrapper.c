@@ -38,9 +38,10 @@ static void add_libraries(GPtrArray *words, const char *libraries, char **argume
         has_runtime |= g_str_has_prefix(*arguments, "-cudart") || g_str_has_prefix(*arguments, "--cudart");
     if (!has_runtime)
         g_ptr_array_add(words, g_strdup("--cudart=shared"));
-    g_ptr_array_add(words,
-                    g_strdup_printf("--linker-options=-rpath,%s,--push-state,--no-as-needed,%s/libmpich.so,--pop-state",
-                                    libraries, libraries));
+    /* nvcc hands the items to a shell, with their double quotes. */
+    g_ptr_array_add(words, g_strdup_printf("--linker-options=-rpath,\"%s\",--push-state,--no-as-needed,"
+                                           "\"%s/libmpich.so\",--pop-state",
+                                           libraries, libraries));
 }
 #else
 static void add_libraries(GPtrArray *words, const char *libraries, char **arguments G_GNUC_UNUSED)

@@ -13,7 +13,7 @@ anchors_of() {
 }
 # faults_in FOLDER
 faults_in() (
-    cd "$1"
+    cd "$1" || exit
     for page in README.md doc/*.md; do
         prose_of "$page" | links_in | while IFS='#' read -r name anchor; do
             target=$(dirname "$page")/${name:-${page##*/}}

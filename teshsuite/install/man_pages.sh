@@ -9,9 +9,11 @@ for program in "$BUILD"/bin/{collsim,smpi*}; do
     [ ! -s warnings.txt ] || fail "$name.1: $(cat warnings.txt)"
     ! grep '@[a-z]' "$name.txt" || fail "$name.1 is not filled in"
     grep -A1 '^NAME' "$name.txt" | grep -w "$name" || fail "$name.1 is about another program"
-    for variable in $(grep -aoE 'SMPI_[A-Z0-9]+ names another' "$program" | cut -d' ' -f1); do
-        grep -qw "$variable" "$name.txt" || fail "$name.1 lacks $variable"
-    done
+done
+
+for wrapper in smpicc smpicxx smpif90 smpinvcc; do
+    variable=$(grep -aoP 'SMPI_\w+(?= names another compiler)' "$BUILD/bin/$wrapper")
+    grep -qw "$variable" $wrapper.txt || fail "$wrapper.1 lacks $variable"
 done
 
 listed_options() {

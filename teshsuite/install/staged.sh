@@ -34,6 +34,11 @@ done
 same "links out of the installation" "$(find "$moved" -lname '/*' | wc -l)" 0
 use_installation "$moved/bin" "$moved" "$moved/${libdir##*/}"
 
+if command -v nvcc; then
+    "$moved/bin/smpinvcc" -o with_nvcc "$SRC/examples/alltoall.c"
+    ldd with_nvcc | grep -F "=> $moved/lib" || fail "smpinvcc linked another MPI"
+fi
+
 # Characters that the loader and the linker cut at.
 for name in 'a:b' 'a,b' "\$LIB"; do
     mv "$moved" "$name"
