@@ -1,11 +1,8 @@
 #include "platform/fabric/topology.h"
+#include "platform/platform.h"
 
 #include <limits.h>
 #include <string.h>
-
-enum {
-    MOST_CABLES = 1 << 27
-};
 
 static bool read_measure(const xmlNode *cluster, const char *attribute, enum dimension dimension, double *value)
 {
@@ -101,7 +98,7 @@ bool regular_add_tier(struct regular *regular, double count, double width)
 {
     const int cables = regular->cable_links / regular->lanes;
 
-    if (cables + count > MOST_CABLES)
+    if (cables + count > PLATFORM_MAX_CABLES)
         return false;
     regular->tiers[regular->tier_count++] = (struct tier){cables, (int)count, width};
     regular->cable_links += regular->lanes * (int)count;
@@ -133,7 +130,7 @@ bool regular_choose_routing(struct regular *regular, enum routing routing, uint3
     regular->seed = seed;
     if (routing == ROUTING_ADAPTIVE && regular->topology == &TORUS_TOPOLOGY)
         return refuse(error, "a torus has no parallel links to pool; ecmp spreads its routes");
-    return lay_out(regular) || refuse(error, "the fabric would have more than %d cables", MOST_CABLES);
+    return lay_out(regular) || refuse(error, "the fabric would have more than %d cables", PLATFORM_MAX_CABLES);
 }
 
 int regular_link_tier(const struct regular *regular, int link)
