@@ -93,6 +93,18 @@ static void write_cable(GString *links, GString *routes, const struct cable *cab
                            cable->ends[0]->name, cable->ends[1]->name, name);
 }
 
+static void write_gpu_costs(GString *text, const struct sketch *sketch)
+{
+    if (sketch_count(sketch, PART_GPU) == 0)
+        return;
+
+    g_autofree char *rate = g_strdup_printf("%.4gGBps", sketch_part(sketch, PART_GPU, 0)->memory_bandwidth / 3e9);
+    g_string_append(text,
+                    "    <!-- A reduction gets a third of a GPU's memory bandwidth. The launch is an estimate. -->\n");
+    markup_property(text, "    ", "collsim/smpi/gpu-reduce-rate", rate, "\n");
+    markup_property(text, "    ", "collsim/smpi/gpu-launch", "8us", "\n");
+}
+
 static void write_node(GString *text, const struct sketch *sketch)
 {
     g_autoptr(GString) routes = g_string_new(NULL);
@@ -188,6 +200,7 @@ char *sketch_write(struct sketch *sketch, GError **error)
     GString *text = markup_begin("Written by `collsim platform from-hwloc`. Check the assumptions, and edit freely.");
     g_string_append(text, SETTINGS);
     markup_open_world(text, sketch->assumptions);
+    write_gpu_costs(text, sketch);
     write_node(text, sketch);
     write_fabric(text, sketch, &recipe, &shape);
     return markup_end(text);
