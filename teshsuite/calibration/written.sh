@@ -42,6 +42,13 @@ cp 'fast & <new>.csv' renamed.csv
 same "the labels of the first fit" "$(labels second.xml 2x2:renamed.csv)" \
     "latency,fitted bw_per_msg,fitted allreduce,fitted all,fitted"
 
+# A network may also be faster than the platform's PCIe, here 25 against 15.75 GB/s.
+synthesise osu host 2x1 "latency bw_per_msg" "$(powers_of_two 2 24)" 4 --platform cpu-infiniband \
+    --cfg=network/{nic,pcie}/bandwidth-factor:2 >faster.csv
+collsim calibrate --platform cpu-infiniband --measured 2x1:faster.csv -o faster.xml
+close "16 MiB on the faster network" \
+    "$(collsim compare --platform faster.xml --measured 2x1:faster.csv --csv | tail -n 1 | cut -d, -f5)" 671 0.05
+
 # Long messages say nothing of latency. This file is also of an old version, and has no document type.
 cat >plain.xml <<'END'
 <platform version="3"><cluster id="c" prefix="n" suffix="" radical="0-1" power="1Gf" bw="1GBps" lat="1us"/></platform>

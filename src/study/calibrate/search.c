@@ -32,14 +32,30 @@ double search_value(const struct search *search, guint column, double level)
     return invert_rate(fittable_of(search, column), exp(level) - search->problem.variables[column].floor);
 }
 
+/* Unless the user or the fit has its own value for it. */
+static void raise_factor(const struct search *search, const char *key, double value, GPtrArray *changes)
+{
+    for (guint column = 0; column < search->problem.columns; column++)
+        if (strcmp(fittable_of(search, column)->key, key) == 0)
+            return;
+    if (!settings_has(search->request->given, key) && value > settings_number(search->request->settings, key))
+        g_ptr_array_add(changes, g_strdup_printf("%s:%.5g", key, value));
+}
+
 GPtrArray *search_changes(const struct search *search, const double *levels)
 {
     GPtrArray *changes = g_ptr_array_new_with_free_func(g_free);
 
-    for (guint column = 0; column < search->problem.columns; column++)
-        if (fabs(levels[column] - search->problem.variables[column].prior) > 1e-6)
-            fittable_assign(fittable_of(search, column), search->request->settings,
-                            search_value(search, column, levels[column]), changes);
+    for (guint column = 0; column < search->problem.columns; column++) {
+        const struct fittable *fittable = fittable_of(search, column);
+        const double value = search_value(search, column, levels[column]);
+
+        if (fabs(levels[column] - search->problem.variables[column].prior) <= 1e-6)
+            continue;
+        fittable_assign(fittable, search->request->settings, value, changes);
+        if (fittable->raises)
+            raise_factor(search, fittable->raises, value, changes);
+    }
     for (guint i = 0; i < search->choices->len; i++) {
         const struct finding *finding = search->choices->pdata[i];
 
