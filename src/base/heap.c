@@ -6,7 +6,6 @@
 
 enum {
     ARITY = 4,
-    PREFETCHED = 6, /* places down the line */
 };
 
 static const size_t IN_LINE = (size_t)1 << 63;
@@ -115,8 +114,6 @@ struct heap_node *heap_pop(struct heap *heap)
     struct heap_node *node = heap->first->node;
 
     if (heap->first != heap->tree) {
-        if (heap->line_start + PREFETCHED < heap->line_end)
-            __builtin_prefetch(in_line(heap, heap->line_start + PREFETCHED)->node);
         leave_line(heap, in_line(heap, heap->line_start));
     } else if (--heap->tree_count > 0) {
         sift_down(heap, 0, heap->tree[heap->tree_count]);
@@ -151,6 +148,11 @@ void heap_reschedule(struct heap *heap, struct heap_node *node, double time)
 double heap_time_of(const struct heap *heap, const struct heap_node *node)
 {
     return entry_of(heap, node)->time;
+}
+
+struct heap_node *heap_guess(const struct heap *heap, size_t pops)
+{
+    return heap->line_start + pops < heap->line_end ? in_line(heap, heap->line_start + pops)->node : NULL;
 }
 
 void heap_clear(struct heap *heap)

@@ -26,6 +26,7 @@ libbase_la_SOURCES = \
     src/base/piecewise.h \
     src/base/pool.c \
     src/base/pool.h \
+    src/base/prefetch.h \
     src/base/progress.c \
     src/base/progress.h \
     src/base/quantity.c \

@@ -2,6 +2,7 @@
 #include "base/heap.h"
 #include "base/list.h"
 #include "base/pool.h"
+#include "base/prefetch.h"
 #include "network/costs.h"
 #include "network/network.h"
 #include "network/sharing.h"
@@ -9,7 +10,7 @@
 #include <string.h>
 
 enum {
-    INLINE_USAGES = 8
+    INLINE_USAGES = 10 /* GPU to GPU through a fat tree of three levels */
 };
 
 static const double CROSSTRAFFIC_WEIGHT = 0.05;
@@ -182,12 +183,39 @@ static double next_event_time(struct native *native)
     return heap_first_time(&native->events);
 }
 
+static void prefetch_events(const struct native *native)
+{
+    struct heap_node *later = heap_guess(&native->events, (size_t)2 * PREFETCH_DISTANCE);
+    struct heap_node *soon = heap_guess(&native->events, PREFETCH_DISTANCE);
+
+    if (later)
+        prefetch(CONTAINER_OF(later, struct flow, node), sizeof(struct flow));
+    if (soon && CONTAINER_OF(soon, struct flow, node)->moving)
+        sharing_prefetch(native->sharing, &CONTAINER_OF(soon, struct flow, node)->claim);
+}
+
+static void add_departing(struct native *native)
+{
+    struct flow **flows = (struct flow **)native->departing->pdata;
+    const guint count = native->departing->len;
+
+    for (guint i = 0; i < count; i++) {
+        if (i + 2 * PREFETCH_DISTANCE < count) {
+            prefetch(flows[i + 2 * PREFETCH_DISTANCE], sizeof(struct flow));
+            sharing_prefetch(native->sharing, &flows[i + PREFETCH_DISTANCE]->claim);
+        }
+        sharing_add(native->sharing, &flows[i]->claim);
+    }
+    g_ptr_array_set_size(native->departing, 0);
+}
+
 /* Handles all events within the timing precision of now. Flows leave their links before others join. */
 static void take_batch(struct native *native, GPtrArray *arrived)
 {
     while (next_event_time(native) - native->network.now < native->model->timing_precision) {
         struct flow *flow = CONTAINER_OF(heap_pop(&native->events), struct flow, node);
 
+        prefetch_events(native);
         if (!flow->moving && flow->claim.ceiling < (double)INFINITY) {
             g_ptr_array_add(native->departing, flow);
             continue;
@@ -197,9 +225,7 @@ static void take_batch(struct native *native, GPtrArray *arrived)
         g_ptr_array_add(arrived, flow->token);
         release(native, flow);
     }
-    for (guint i = 0; i < native->departing->len; i++)
-        sharing_add(native->sharing, &((struct flow *)native->departing->pdata[i])->claim);
-    g_ptr_array_set_size(native->departing, 0);
+    add_departing(native);
 }
 
 static bool advance(struct network *network, double limit, GPtrArray *arrived, GError **error)

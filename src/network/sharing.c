@@ -1,6 +1,7 @@
 #include "network/sharing.h"
 
 #include "base/pool.h"
+#include "base/prefetch.h"
 
 #include <math.h>
 
@@ -144,7 +145,7 @@ static void make_room(struct sharing *sharing, struct shared_link *link)
 void sharing_prefetch(const struct sharing *sharing, const struct claim *claim)
 {
     for (int i = 0; i < claim->usage_count; i++)
-        __builtin_prefetch(&sharing->links[claim->usages[i].link]);
+        prefetch(&sharing->links[claim->usages[i].link], sizeof *sharing->links);
 }
 
 void sharing_add(struct sharing *sharing, struct claim *claim)
@@ -258,6 +259,8 @@ bool sharing_solve(struct sharing *sharing, void (*changed)(struct claim *claim,
     for (guint i = 0; i < sharing->changed->len; i++) {
         struct claim *claim = sharing->changed->pdata[i];
 
+        if (i + PREFETCH_DISTANCE < sharing->changed->len)
+            prefetch(sharing->changed->pdata[i + PREFETCH_DISTANCE], (size_t)2 * CACHE_LINE_BYTES);
         claim->changed = false;
         changed(claim, data);
     }

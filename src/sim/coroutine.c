@@ -1,5 +1,6 @@
 #include "sim/coroutine.h"
 
+#include "base/prefetch.h"
 #include "sim/context_switch.h"
 
 #include <stdint.h>
@@ -15,6 +16,7 @@ enum {
     STACK_BYTES = COROUTINE_STACK_KIB * 1024 + 5 * 64,
     STACKS_PER_MAPPING = 1024,
     CANARY_WORDS = 3,
+    MOST_PREFETCHED_BYTES = 1536,
 };
 
 static const size_t MAPPING_BYTES = (size_t)STACK_BYTES * (STACKS_PER_MAPPING + 1);
@@ -97,6 +99,13 @@ struct coroutine *coroutine_new(struct coroutine_pool *pool, void (*body)(void *
         coroutine->data = data;
     }
     return coroutine;
+}
+
+void coroutine_prefetch(const struct coroutine *coroutine)
+{
+    const size_t depth = (size_t)((const char *)coroutine - (const char *)coroutine->own_context);
+
+    prefetch(coroutine->own_context, MIN(depth, MOST_PREFETCHED_BYTES));
 }
 
 enum coroutine_state coroutine_resume(struct coroutine_pool *pool, struct coroutine *coroutine)

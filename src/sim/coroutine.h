@@ -29,4 +29,7 @@ void coroutine_suspend(struct coroutine *self);
 /* Also drops the coroutines that have not finished. */
 void coroutine_pool_clear(struct coroutine_pool *pool);
 
+/* For one that will soon be resumed. */
+void coroutine_prefetch(const struct coroutine *coroutine);
+
 #endif

@@ -1,5 +1,7 @@
 #include "sim/mail.h"
 
+#include "base/prefetch.h"
+
 /* Endpoints that have no partner yet, oldest first. */
 struct queue {
     struct list sends;
@@ -143,11 +145,20 @@ static void prepare(struct endpoint *send)
         send->memory = HOST_MEMORY;
 }
 
+static void arrive(struct mail *mail, struct endpoint *send)
+{
+    send->arrived = send->crossed && send->memory == wanted_memory(send);
+    if (!send->arrived)
+        g_ptr_array_add(mail->departures, send);
+    else if (send->receive)
+        send->receive->notify(send->receive, send);
+}
+
 static void pair(struct mail *mail, struct endpoint *send, struct endpoint *receive)
 {
     send->receive = receive;
     if (send->arrived)
-        mail_arrive(mail, send);
+        arrive(mail, send);
     else
         depart(mail, send);
 }
@@ -317,17 +328,26 @@ bool mail_dispatch(struct mail *mail)
     for (guint i = 0; i < mail->departures->len && !sim->failure; i++) {
         const struct flow_request request = next_leg(mail, mail->departures->pdata[i]);
 
+        if (i + PREFETCH_DISTANCE < mail->departures->len)
+            prefetch(mail->departures->pdata[i + PREFETCH_DISTANCE], sizeof(struct endpoint));
         sim->network->start(sim->network, &request, &sim->failure);
     }
     g_ptr_array_set_size(mail->departures, 0);
     return !sim->failure;
 }
 
-void mail_arrive(struct mail *mail, struct endpoint *send)
+void mail_arrive(struct mail *mail, const GPtrArray *arrived)
 {
-    send->arrived = send->crossed && send->memory == wanted_memory(send);
-    if (!send->arrived)
-        g_ptr_array_add(mail->departures, send);
-    else if (send->receive)
-        send->receive->notify(send->receive, send);
+    struct endpoint **sends = (struct endpoint **)arrived->pdata;
+
+    for (guint i = 0; i < arrived->len; i++) {
+        if (i + 2 * PREFETCH_DISTANCE < arrived->len) {
+            const struct endpoint *receive = sends[i + PREFETCH_DISTANCE]->receive;
+
+            prefetch(sends[i + 2 * PREFETCH_DISTANCE], sizeof(struct endpoint) + CACHE_LINE_BYTES);
+            if (receive)
+                prefetch(receive, sizeof(struct endpoint) + CACHE_LINE_BYTES);
+        }
+        arrive(mail, sends[i]);
+    }
 }

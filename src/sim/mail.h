@@ -75,6 +75,6 @@ uint64_t mail_message_count(const struct mail *mail);
 
 /* For the loop. Flows start from there and not from a coroutine, whose stack is too small for SimGrid. */
 bool mail_dispatch(struct mail *mail);
-void mail_arrive(struct mail *mail, struct endpoint *send);
+void mail_arrive(struct mail *mail, const GPtrArray *arrived);
 
 #endif

@@ -181,8 +181,7 @@ static bool advance(struct sim *sim, GPtrArray *arrived)
     progress_pulse(sim->now);
     for (guint i = 0; sim->ledger && i < arrived->len; i++)
         ledger_complete(sim->ledger, arrived->pdata[i]);
-    for (guint i = 0; i < arrived->len; i++)
-        mail_arrive(sim->mail, arrived->pdata[i]);
+    mail_arrive(sim->mail, arrived);
     return interruption_check(&sim->failure) && (arrived->len > 0 || isfinite(limit));
 }
 

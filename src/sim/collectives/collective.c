@@ -1,6 +1,8 @@
 /* The life of a member: one rank's part in one call. */
 #include "sim/collectives/member.h"
 
+#include "base/prefetch.h"
+
 struct collectives *collectives_new(struct sim *sim)
 {
     struct collectives *collectives = g_new(struct collectives, 1);
@@ -124,11 +126,37 @@ static bool run_errand(struct member *member)
     return member->contest && contest_run(g_steal_pointer(&member->contest), &member->sim->failure);
 }
 
+static void resume(struct event *event);
+
+static struct member *member_due_after(const struct sim *sim, const struct list *item)
+{
+    struct event *event = item->next == &sim->present_events ? NULL : CONTAINER_OF(item->next, struct event, in_list);
+
+    return event && event->run == resume ? CONTAINER_OF(event, struct member, resume) : NULL;
+}
+
+/* Each turn fetches what the next needs in order to look one further: a member, then its coroutine, then the stack. */
+static void prefetch_members(const struct sim *sim)
+{
+    const struct member *next = member_due_after(sim, &sim->present_events);
+    const struct member *second = next ? member_due_after(sim, &next->resume.in_list) : NULL;
+
+    if (!second)
+        return;
+    if (second->resume.in_list.next != &sim->present_events)
+        prefetch(CONTAINER_OF(second->resume.in_list.next, struct member, resume.in_list), sizeof *second);
+    prefetch(second->coroutine, 1);
+    coroutine_prefetch(next->coroutine);
+    prefetch(CONTAINER_OF(next->transfers.next, struct transfer, in_member), sizeof(struct transfer));
+    prefetch(next->scratch, 1);
+}
+
 static void resume(struct event *event)
 {
     struct member *member = CONTAINER_OF(event, struct member, resume);
     enum coroutine_state state = COROUTINE_SUSPENDED;
 
+    prefetch_members(member->sim);
     do
         state = coroutine_resume(&member->sim->collectives->coroutines, member->coroutine);
     while (run_errand(member));

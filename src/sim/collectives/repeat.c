@@ -4,7 +4,7 @@
 
 enum {
     MIN_STEPS = 128,
-    FIRST_WINDOW = 8, /* its first step, and its length */
+    FIRST_WINDOW = 4, /* its first step, and its length */
     WINDOWS = 24,
     LAST_STEPS = 2, /* are always simulated */
 };
