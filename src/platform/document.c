@@ -40,7 +40,8 @@ const char *element_get(const xmlNode *element, const char *attribute)
 
 void element_set(xmlNode *element, const char *attribute, const char *value)
 {
-    xmlSetProp(element, (const xmlChar *)attribute, (const xmlChar *)value);
+    if (!element_has(element, attribute, value))
+        xmlSetProp(element, (const xmlChar *)attribute, (const xmlChar *)value);
 }
 
 bool element_has(const xmlNode *element, const char *attribute, const char *value)

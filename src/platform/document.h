@@ -52,7 +52,7 @@ char *document_canonical(const struct document *document, xmlNode *only, GArray 
 xmlNode *element_next(xmlNode *element);
 bool element_is(const xmlNode *element, const char *name);
 
-/* NULL if absent. Valid until the attribute is next set. */
+/* NULL if absent. Valid until the attribute gets another value. */
 const char *element_get(const xmlNode *element, const char *attribute);
 void element_set(xmlNode *element, const char *attribute, const char *value);
 bool element_has(const xmlNode *element, const char *attribute, const char *value);

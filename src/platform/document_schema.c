@@ -75,8 +75,7 @@ static bool settle_value(xmlNode *element, const char *attribute, GError **error
                           CHOICES[i].values);
         memcpy(value, choice, strlen(value)); /* NOLINT(bugprone-not-null-terminated-result): as long as before */
     }
-    if (!element_has(element, attribute, value))
-        element_set(element, attribute, value);
+    element_set(element, attribute, value);
     return true;
 }
 
