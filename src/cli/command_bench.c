@@ -120,11 +120,8 @@ static bool read_point(struct sweep *sweep, GError **error)
         !option_integer("--seed", sweep->seed, 0, INT_MAX, &seed, error))
         return false;
     point->seed = (guint32)seed;
-    point->on_gpus = g_strcmp0(sweep->buffers, "gpu") == 0;
-    if (sweep->buffers && !point->on_gpus && strcmp(sweep->buffers, "host") != 0)
-        return refuse(error, "unknown --buffers '%s'; the valid ones are host gpu", sweep->buffers);
     point->every_step = sweep->every_step;
-    return true;
+    return !sweep->buffers || buffers_from_word("--buffers", sweep->buffers, &point->on_gpus, error);
 }
 
 /* Checks every point before any runs, and returns the largest number of ranks; 0 after an error. */

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/grid.h"
 #include "cli/options.h"
+#include "study/plan/candidates.h"
 #include "study/plan/results.h"
 #include "study/plan/slurm.h"
 #include "study/report/report.h"
@@ -106,9 +107,10 @@ static char *csv_text(const struct study *study, const json_t *results)
     g_autoptr(Grid) grid = grid_new(&g_array_index(columns, struct column, 0));
     for (size_t row = 0; row < json_array_size(points); row++) {
         const json_t *point = json_array_get(points, row);
-        const size_t design = (size_t)number_in(point, "design");
-        const json_t *holders[] = {
-            [OF_POINT] = point, [OF_DESIGN] = study_design(results, design), [OF_RESULTS] = results};
+        const size_t design = (size_t)number_of(point, "design");
+        const json_t *holders[] = {[OF_POINT] = point,
+                                   [OF_DESIGN] = json_array_get(json_object_get(results, "designs"), design),
+                                   [OF_RESULTS] = results};
 
         for (guint i = 0; i < study->variables->len; i++)
             grid_add(grid, "%s", variable_at(study, i)->values[design_choice(variable_at(study, i), design)]);
@@ -146,10 +148,10 @@ static bool check_points(const struct study *study, const json_t *results, GErro
     size_t failed = 0;
 
     for (size_t i = 0; i < json_array_size(points); i++) {
-        const char *cause = text_in(json_array_get(points, i), "error");
+        const char *cause = text_of(json_array_get(points, i), "error");
 
-        failed += cause != NULL;
-        if (cause && g_hash_table_add(causes, (void *)cause) && g_hash_table_size(causes) <= FAILURES_SHOWN) {
+        failed += is_given(json_array_get(points, i), "error");
+        if (*cause && g_hash_table_add(causes, (void *)cause) && g_hash_table_size(causes) <= FAILURES_SHOWN) {
             g_autofree char *label = point_label(study, json_array_get(points, i), NULL);
 
             note("%s failed: %s", *label ? label : "the point", cause);
@@ -187,14 +189,13 @@ static bool conclude(const struct plan *plan, const char *folder, GError **error
     return check_points(plan->study, results, error);
 }
 
-static void describe(const struct plan *plan)
+static void describe(const struct plan *plan, bool has_resumed)
 {
-    const struct study *study = plan->study;
     g_autoptr(GPtrArray) pending = plan_pending(plan);
+    g_autofree char *saved = g_strdup_printf(", saved earlier %u", plan->runs->len - pending->len);
 
-    note("designs %zu, points %zu, runs %u, saved earlier %u", study->designs,
-         study->designs * study_size_count(study) * study_algorithm_count(study), plan->runs->len,
-         plan->runs->len - pending->len);
+    note("designs %zu, points %zu, runs %u%s", plan->study->designs, study_point_count(plan->study), plan->runs->len,
+         has_resumed ? saved : "");
 }
 
 bool command_plan(GStrv *words, GError **error)
@@ -213,7 +214,7 @@ bool command_plan(GStrv *words, GError **error)
     plan.jobs = request.slurm ? 0 : plan.jobs;
     if (!plan_survey(&plan, error) || (!request.check && !plan_resume(&plan, request.fresh, error)))
         return false;
-    describe(&plan);
+    describe(&plan, !request.check);
     if (request.check)
         return true;
     return (request.slurm ? slurm_submit(&plan, tasks, request.sbatch_options, error) : plan_run(&plan, error)) &&

@@ -83,9 +83,8 @@ static bool read_library(struct request *request, GError **error)
     tuning->library = strcmp(request->format, OPEN_MPI.format) == 0 ? &OPEN_MPI : &MPICH_LIBRARY;
     if (strcmp(request->format, tuning->library->format) != 0)
         return refuse(error, "unknown --format '%s'; the valid ones are ompi mpich", request->format);
-    tuning->on_gpus = g_strcmp0(request->buffers, "gpu") == 0;
-    if (request->buffers && !tuning->on_gpus && strcmp(request->buffers, "host") != 0)
-        return refuse(error, "unknown --buffers '%s'; the valid ones are host gpu", request->buffers);
+    if (request->buffers && !buffers_from_word("--buffers", request->buffers, &tuning->on_gpus, error))
+        return false;
     tuning->keep_order = request->keep_order;
     return !request->keep_order || tuning->library == &OPEN_MPI ||
            refuse(error, "--keep-order is for --format ompi; MPICH's file tests the operation itself");

@@ -1,5 +1,6 @@
 #include "platform/variation.h"
 
+#include "base/choices.h"
 #include "platform/nodes/node_type.h"
 #include "platform/placement.h"
 
@@ -43,12 +44,8 @@ static bool read_rate(const struct settings *settings, const char *key, double *
 static bool read_choice(const struct settings *settings, const char *key, const char *const *names, int *choice,
                         GError **error)
 {
-    for (*choice = 0; names[*choice]; ++*choice)
-        if (is_word(settings, key, names[*choice]))
-            return true;
-
-    g_autofree char *valid = g_strjoinv(" ", (char **)names);
-    return refuse(error, "%s: '%s' is unknown; the valid ones are %s", key, settings_text(settings, key), valid);
+    *choice = word_among("value", settings_text(settings, key), names, error);
+    return *choice >= 0 || blame_key(key, error);
 }
 
 static bool read_oversubscription(const char *text, double *ratio, GError **error)

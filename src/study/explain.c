@@ -1,6 +1,7 @@
 #include "study/explain.h"
 
 #include "study/findings.h"
+#include "study/json_fields.h"
 #include "study/report/readable.h"
 
 static const struct {
@@ -131,16 +132,6 @@ json_t *explain_sim(const struct sim *sim, double simulated_time)
     return explain_against(sim, simulated_time, &(struct bound){0});
 }
 
-static double number_at(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
 char *explain_text(const json_t *explanation)
 {
     const json_t *shares = json_object_get(explanation, "shares");
@@ -148,28 +139,28 @@ char *explain_text(const json_t *explanation)
     const json_t *classes = json_object_get(explanation, "classes");
     GString *text = g_string_new(NULL);
 
-    g_string_append_printf(text, "  %s\n  critical path ", text_at(explanation, "verdict"));
+    g_string_append_printf(text, "  %s\n  critical path ", text_of(explanation, "verdict"));
     for (enum time_use use = 0; use < TIME_USES; use++)
-        if (use <= TIME_REDUCTION || number_at(shares, USES[use].name) > 0)
+        if (use <= TIME_REDUCTION || number_of(shares, USES[use].name) > 0)
             g_string_append_printf(text, "%s %s %.1f%%", use ? "," : "", USES[use].name,
-                                   100 * number_at(shares, USES[use].name));
-    if (number_at(explanation, "lower_bound_s") > 0)
+                                   100 * number_of(shares, USES[use].name));
+    if (number_of(explanation, "lower_bound_s") > 0)
         g_string_append_printf(text, "\n  lower bound    %.2f times the bound of %s: %s",
-                               number_at(explanation, "over_lower_bound"),
-                               readable(number_at(explanation, "lower_bound_s"), SECONDS).text,
-                               text_at(explanation, "lower_bound_reason"));
+                               number_of(explanation, "over_lower_bound"),
+                               readable(number_of(explanation, "lower_bound_s"), SECONDS).text,
+                               text_of(explanation, "lower_bound_reason"));
     for (size_t i = 0; i < json_array_size(links); i++) {
         const json_t *link = json_array_get(links, i);
 
         g_string_append_printf(text, "\n  %-14s %5.1f%% busy  %s (%s), %s", i ? "" : "busiest links",
-                               100 * number_at(link, "busy"), text_at(link, "name"), text_at(link, "class"),
-                               readable(number_at(link, "bytes"), BYTES).text);
+                               100 * number_of(link, "busy"), text_of(link, "name"), text_of(link, "class"),
+                               readable(number_of(link, "bytes"), BYTES).text);
     }
     for (size_t i = 0; i < json_array_size(classes); i++) {
         const json_t *alike = json_array_get(classes, i);
 
-        g_string_append_printf(text, "%s %s %.1f%%", i ? "," : "\n  most by class ", text_at(alike, "class"),
-                               100 * number_at(alike, "busy"));
+        g_string_append_printf(text, "%s %s %.1f%%", i ? "," : "\n  most by class ", text_of(alike, "class"),
+                               100 * number_of(alike, "busy"));
     }
     return g_string_free(text, FALSE);
 }

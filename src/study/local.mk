@@ -7,6 +7,7 @@ libsimulator_la_SOURCES += \
     src/study/explain.c \
     src/study/explain.h \
     src/study/findings.h \
+    src/study/json_fields.h \
     src/study/machine.c \
     src/study/machine.h \
     src/study/unchanged.c \

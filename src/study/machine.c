@@ -1,5 +1,6 @@
 #include "study/machine.h"
 
+#include "base/choices.h"
 #include "colls/plugins.h"
 #include "platform/placement.h"
 #include "platform/what_if.h"
@@ -43,16 +44,22 @@ bool machine_place(struct machine *machine, int ranks, GError **error)
     return true;
 }
 
-static void describe_variation(const struct sim_setup *setup)
+char *machine_rounding(const struct machine *machine)
+{
+    const double wanted = platform_variation(machine->setup.platform)->oversubscription;
+    const double ratio = platform_oversubscription(machine->setup.platform);
+
+    if (wanted <= 0 || fabs(ratio - wanted) <= 0.005 * ratio)
+        return NULL;
+    return g_strdup_printf("with whole switches and cables, the oversubscription is %.3g:1, not %g:1", ratio, wanted);
+}
+
+static void describe_what_ifs(const struct sim_setup *setup)
 {
     const struct variation *variation = platform_variation(setup->platform);
     const GArray *slow_links = what_if_slow_links(setup->platform);
-    const double ratio = platform_oversubscription(setup->platform);
     int slow_rank = NO_RANK;
 
-    if (variation->oversubscription > 0 && fabs(ratio - variation->oversubscription) > 0.005 * ratio)
-        note("note: with whole switches and cables, the oversubscription is %.3g:1, not %g:1", ratio,
-             variation->oversubscription);
     for (guint i = 0; i < slow_links->len; i++) {
         g_autofree char *name = platform_link_name(setup->platform, g_array_index(slow_links, int, i));
 
@@ -67,12 +74,33 @@ static void describe_variation(const struct sim_setup *setup)
 void machine_describe(const struct machine *machine)
 {
     const struct sim_setup *setup = &machine->setup;
+    g_autofree char *rounding = machine_rounding(machine);
 
     note("model %s, %s engine, on %s", platform_model(setup->platform)->name, engine_name(setup->engine),
          platform_name(setup->platform));
-    describe_variation(setup);
+    if (rounding)
+        note("note: %s", rounding);
+    describe_what_ifs(setup);
     if ((guint)setup->ranks > machine->slots->len)
         note("note: %d ranks wrap round %u places", setup->ranks, machine->slots->len);
+}
+
+int count_used_nodes(const struct sim_setup *setup)
+{
+    g_autofree int *locals = local_ranks(setup->platform, setup->slots, setup->ranks);
+    int nodes = 0;
+
+    for (int rank = 0; rank < setup->ranks; rank++)
+        nodes += locals[rank] == 0;
+    return nodes;
+}
+
+bool buffers_from_word(const char *key, const char *word, bool *on_gpus, GError **error)
+{
+    const int place = word_among(key, word, (const char *[]){"host", "gpu", NULL}, error);
+
+    *on_gpus = place == 1;
+    return place >= 0;
 }
 
 void machine_clear(struct machine *machine)

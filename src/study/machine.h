@@ -25,8 +25,17 @@ bool machine_open(struct machine *machine, int ranks, GError **error);
 /* Sets `setup.ranks` to at most that many, and places them anew where their number matters. */
 bool machine_place(struct machine *machine, int ranks, GError **error);
 
+/* How the fabric differs from the one asked for, as a clause; NULL if it does not. The caller frees it. */
+char *machine_rounding(const struct machine *machine);
+
 /* Names the platform, the model, the engine and the what-ifs on standard error. */
 void machine_describe(const struct machine *machine);
+
+/* Those that have a rank. */
+int count_used_nodes(const struct sim_setup *setup);
+
+/* Reads `host` or `gpu`, and names `key` in an error. */
+bool buffers_from_word(const char *key, const char *word, bool *on_gpus, GError **error);
 
 void machine_clear(struct machine *machine);
 typedef struct machine Machine;

@@ -2,6 +2,7 @@
 #include "platform/placement.h"
 #include "platform/what_if.h"
 #include "study/findings.h"
+#include "study/machine.h"
 
 /* A share of the time below this hardly shows. */
 static const double SLIGHT = 0.05;
@@ -25,8 +26,8 @@ static json_t *why_not_class(const struct findings *findings, enum link_class li
     if (moving_share(findings) < SLIGHT || findings->busiest_count == 0)
         return json_sprintf("only %.1f%% of the time goes on moving bytes", 100 * moving_share(findings));
     if (link_class == LINK_UPLINK && findings->shares[TIME_CONTENTION] < SLIGHT)
-        return json_sprintf("messages hardly compete for links, which costs %.1f%% of the time; the busiest uplink is "
-                            "busy %.0f%% of it",
+        return json_sprintf("messages hardly compete, and wait for shared links %.1f%% of the time; the busiest uplink "
+                            "is busy %.0f%% of it",
                             100 * findings->shares[TIME_CONTENTION], 100 * busy);
 
     const int busiest = findings->busiest[0];
@@ -34,22 +35,7 @@ static json_t *why_not_class(const struct findings *findings, enum link_class li
         return json_sprintf("links of class %s are busy for at most %.0f%% of the time, and one of class %s for %.0f%%",
                             name, 100 * busy, platform_link_class(findings->platform, busiest),
                             100 * findings_busy(findings, busiest));
-    return json_sprintf("the busiest link of class %s carries as much either way, for %.0f%% of the time", name,
-                        100 * busy);
-}
-
-static int count_nodes_in_use(const struct sim *sim)
-{
-    g_autofree bool *seen = g_new0(bool, (size_t)platform_node_count(sim->setup.platform));
-    int count = 0;
-
-    for (int rank = 0; rank < sim->setup.ranks; rank++) {
-        const int node = platform_host_node(sim->setup.platform, sim_host_of(sim, rank));
-
-        count += !seen[node];
-        seen[node] = true;
-    }
-    return count;
+    return json_sprintf("links of class %s are the busiest, at %.0f%% of the time", name, 100 * busy);
 }
 
 static json_t *why_not_nics(const struct findings *findings, int nodes)
@@ -109,7 +95,7 @@ static json_t *why_not_second_job(const struct findings *findings)
 
 json_t *findings_if_unchanged(const struct findings *findings)
 {
-    const int nodes = count_nodes_in_use(findings->sim);
+    const int nodes = count_used_nodes(&findings->sim->setup);
     const double own_work =
         findings->shares[TIME_REDUCTION] + findings->shares[TIME_OVERHEAD] + findings->shares[TIME_COMPUTATION];
     json_auto_t *uplinks = why_not_class(findings, LINK_UPLINK);

@@ -16,9 +16,9 @@ same "the points that differ from bench" "$(jq --slurpfile bench bench.json '[.p
 same "an alltoall 1.7 times slower" "$(result '.designs[1].time_s > 1.7 * .designs[0].time_s')" true
 says 'fastest algorithm is bruck at 4 B, pair at 1 MiB'
 says 'Against oversubscription 1 .*, oversubscription 2:1 takes'
-same "the header" "$(head -n 1 out/results.csv)" "nodes,radix,oversubscription,used_nodes,np,algorithm,ran,bytes,time_us,\
+same "the header" "$(head -n 1 out/results.csv)" "collective,nodes,radix,oversubscription,used_nodes,np,algorithm,ran,bytes,time_us,\
 min_us,max_us,stddev_us,repeats,busbw_GBps,messages,best,cost,error,format"
-close "the last row's time" "$(tail -n 1 out/results.csv | cut -d, -f9)" "$(jq '.[7].time_us' bench.json)" 1e-6
+close "the last row's time" "$(tail -n 1 out/results.csv | cut -d, -f10)" "$(jq '.[7].time_us' bench.json)" 1e-6
 same "the command" "$(result .command)" "collsim plan study.ini -o out"
 grep -q 'fastest algorithm is bruck' out/report.html || fail "the report lacks the verdict"
 
@@ -59,13 +59,43 @@ priced 'target = 5ms'
 same "the costs" "$(result '[.designs[] | .cost - 1000 * .bill.nodes | . / 10] | map(. / 2)')" '[1,5,20]'
 says '^The cheapest design that meets the target of 5 ms is nic-rate 2GBps: 4 ms, for 2,100 EUR'
 priced 'target = 5ms' 'slow-link = none, random' 'repeats = 2'
-says '^The cheapest design .* under every what-if is nic-rate 4GBps, slow-link none'
+says '^The cheapest design .* under every what-if is nic-rate 4GBps, slow-link none: 2 ms.*; at worst 4 ms, with .*random'
 priced 'target = 1ms'
 says '^No design meets the target of 1 ms; the fastest is nic-rate 4GBps: 2 ms'
 
 study 'platform = round.xml' 'collective = bcast' 'nodes = 2' 'nic-rate = 4GBps, 2GBps, 1GBps' 'size = 8MB' 'target = 5ms'
 plan
 says '^The smallest design that meets the target of 5 ms is nic-rate 2GBps: 4 ms'
+
+# At 1 GB/s, a flat broadcast to three nodes takes 24 ms, and a tree 16. A ring allreduce moves 12 MB through each link.
+study 'platform = round.xml' 'nic-rate = 1GBps, 2GBps, 4GBps' 'collectives = Allreduce, bcast' 'nodes = 4' \
+    'algorithms = lr, flattree, binomial_tree' 'size = 8MB' 'target = 7ms'
+plan
+same "the points of two collectives" "$(result '[.points[:3][] | .design, .algorithm, (.time_s * 1e3 | round)]')" \
+    '[0,"lr",12,1,"flattree",24,1,"binomial_tree",16]'
+says '^The smallest .* for every collective is nic-rate 4GBps: allreduce 3 ms with lr, bcast 4 ms with binomial_tree'
+says '^allreduce: against nic-rate 1GBps \(12 ms\), nic-rate 2GBps takes 6 ms'
+says '^bcast: against nic-rate 1GBps \(16 ms\), nic-rate 2GBps takes 8 ms'
+same "the report's tables of designs" "$(grep -o 'section id="designs[^"]*' out/report.html | cut -d- -f2 | xargs)" \
+    "allreduce bcast"
+sed -n '/section id="designs-bcast/,/<.section>/p' out/report.html | grep '>4 ms<.*−75%' >/dev/null ||
+    fail "the report does not set a broadcast against a broadcast"
+
+study 'platform = round.xml' 'collective = barrier, alltoall' 'nodes = 4' 'size = 8' '[settings]' 'smpi/alltoall = bruck'
+plan
+same "the algorithms that the settings choose" "$(result '[.points[].algorithm]')" '["default","bruck"]'
+
+# Four nodes of a leaf cannot have a third as many uplinks.
+study 'platform = cpu-infiniband' 'collective = barrier' 'nodes = 16' 'radix = 8' 'oversubscription = 1, 3'
+plan
+grep -q 'oversubscription is 4:1, not 3:1' errors.txt || fail "no note of the true ratio: $(cat errors.txt)"
+same "the assumptions with the true ratio" "$(result '[.assumptions[] | select(test("4:1, not 3:1"))] | length')" 1
+
+# Without a design that meets the target, the verdict, the report and the topology feature the same one.
+study 'platform = round.xml' 'collective = bcast' 'nodes = 2' 'nic-rate = 1GBps, 2GBps' 'fabric = Flat' 'size = 8MB' \
+    'target = 1ms'
+plan
+same "the design of the topology" "$(result .topology.design)" 1
 
 # Past a point, PCIe limits the rate.
 study 'platform = dgx-a100' 'collective = bcast' 'nodes = 2' 'ppn = 1' 'nic-rate = 100Gbps, 800Gbps, 1600Gbps' 'size = 1GiB'
@@ -105,4 +135,4 @@ says 'oversubscription 2 has no result\. It matters most for fabric fat-tree, ov
 sed 's/prefix="node-"/prefix="=cmd"/' round.xml >formula.xml
 study 'platform = formula.xml' 'collective = bcast' 'nodes = 2' 'size = 1MB' 'slow-link = none, =cmd0'
 plan
-grep -q "^2,'=cmd0," out/results.csv || fail "the formula is live: $(cat out/results.csv)"
+grep -q "^bcast,2,'=cmd0," out/results.csv || fail "the formula is live: $(cat out/results.csv)"

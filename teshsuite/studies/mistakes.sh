@@ -15,7 +15,7 @@ sound=('collective = allreduce' 'nodes = 4' 'sizes = 1KiB')
 
 refused '5: oversubscripton: unknown key.* oversubscription' "${sound[@]}" 'oversubscripton = 2'
 refused "5: nic-rate: .*'GiB'" "${sound[@]}" 'nic-rate = 200Gbps, 400GiB'
-refused "6: routing: 'best'" "${sound[@]}" 'target = 3 apples' 'routing = best'
+refused "6: routing: unknown value 'best'" "${sound[@]}" 'target = 3 apples' 'routing = best'
 grep -q 'study.ini:5: target' errors.txt || fail "only one of two mistakes is named"
 refused '5: .*already on line 4' "${sound[@]}" 'size = 8'
 refused '5: ppn: .*twice' "${sound[@]}" 'ppn = 1:8, 4'
@@ -38,6 +38,9 @@ refused '7: .*no price for some values of nics' "${sound[@]}" 'nics = 1, 2' '[pr
 refused '1: .*no workload' 'nodes = 4'
 refused '1: .*give nodes or ranks' 'collective = barrier'
 refused '2: .*needs sizes' 'collective = bcast' 'nodes = 4'
+refused '2: collective: bcast is in the list twice' 'collective = bcast, Bcast'
+refused '5: bcast has none of these' 'collective = allreduce, bcast' 'nodes = 4' 'sizes = 8' 'algorithms = lr'
+refused '5: .*lrr' 'collective = allreduce, bcast' 'nodes = 4' 'sizes = 8' 'algorithms = lrr, flattree'
 refused '3: .*4-byte elements' 'collective = bcast' 'sizes = 1:8'
 refused '3: sizes does not apply to a program' 'program = ./a.out' 'sizes = 8'
 refused '2: there is no program' 'program = ./a.out'

@@ -3,14 +3,13 @@
 #include "platform/platform.h"
 
 #include <math.h>
-#include <string.h>
 
 const char *const FABRIC_NAMES[FABRIC_KINDS] = {"flat", "fat-tree", "rail", "dragonfly", "torus"};
 
 bool fabric_from_name(const char *name, enum fabric_kind *kind, GError **error)
 {
     for (*kind = FABRIC_FLAT; *kind < FABRIC_KINDS; ++*kind)
-        if (strcmp(name, FABRIC_NAMES[*kind]) == 0)
+        if (g_ascii_strcasecmp(name, FABRIC_NAMES[*kind]) == 0)
             return true;
     return refuse(error, "unknown fabric '%s'; the valid ones are flat, fat-tree, rail, dragonfly and torus", name);
 }

@@ -177,50 +177,7 @@ static bool add_all(struct reading *reading, const struct study *study, struct s
            add_folder(reading, libraries, BY_STAMP, error);
 }
 
-char *algorithm_assignment(const struct study *study, const char *algorithm)
-{
-    if (study->workload == WORKLOAD_COLLECTIVE)
-        return g_strdup_printf("smpi/%s:%s", table_of(study->collective)->collective, algorithm);
-    return g_strconcat(strchr(algorithm, ':') ? "smpi/" : "smpi/coll-selector:", algorithm, NULL);
-}
-
-static bool check_algorithm(const struct study *study, const char *algorithm, GError **error)
-{
-    g_autofree char *assignment = algorithm_assignment(study, algorithm);
-    g_autofree char *key = g_strndup(assignment, strcspn(assignment, ":"));
-    g_autoptr(Settings) settings = settings_new();
-    struct selection selection = {0};
-    enum collective collective = 0;
-
-    if (!g_str_equal(key, "smpi/coll-selector")) {
-        if (!collective_from_name(key + strlen("smpi/"), &collective, error))
-            return false;
-        g_free(key);
-        key = g_strconcat("smpi/", table_of(collective)->collective, NULL);
-    }
-    if (settings_has(study->settings, key))
-        return refuse(error, "[settings] sets %s too; keep one of them", key);
-    if (settings_assign(settings, assignment, error) && selection_from_settings(&selection, settings, error))
-        return true;
-    if (study->workload != WORKLOAD_COLLECTIVE)
-        g_prefix_error(error, "a %s takes selectors, or items like alltoall:bruck: ", WORKLOAD_NAMES[study->workload]);
-    return false;
-}
-
-static bool read_algorithms(struct study *study, GError **error)
-{
-    const struct key_entry *entry = study_entry(study, "algorithms");
-
-    if (!entry)
-        return true;
-    study->algorithms = choices_split(study->collective, entry->value);
-    for (char **algorithm = study->algorithms; *algorithm; algorithm++)
-        if (!check_algorithm(study, *algorithm, error))
-            return false;
-    return list_check(study->algorithms, error);
-}
-
-bool inputs_open(struct inputs *inputs, struct study *study, GError **error)
+bool inputs_open(struct inputs *inputs, const struct study *study, GError **error)
 {
     g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
 
@@ -228,7 +185,7 @@ bool inputs_open(struct inputs *inputs, struct study *study, GError **error)
     if (!add_all(&(struct reading){sum, inputs->stamps}, study, &inputs->script, error))
         return false;
     inputs->fingerprint = g_strdup(g_checksum_get_string(sum));
-    return read_algorithms(study, error) || study_locate(study, "algorithms", error);
+    return true;
 }
 
 void inputs_clear(struct inputs *inputs)

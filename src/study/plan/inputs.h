@@ -11,14 +11,11 @@ struct inputs {
     GHashTable *stamps;    /* a file's path to its size and time when it was read */
 };
 
-/* Call it in the study's folder. It also loads the plug-ins, and then settles the study's algorithms. */
-bool inputs_open(struct inputs *inputs, struct study *study, GError **error);
+/* Call it in the study's folder. It also loads the plug-ins. */
+bool inputs_open(struct inputs *inputs, const struct study *study, GError **error);
 void inputs_clear(struct inputs *inputs);
 
 /* Fails if a file has changed since. */
 bool inputs_check(const struct inputs *inputs, GError **error);
-
-/* The setting that chooses one of the study's algorithms, as for --cfg. The caller frees it. */
-char *algorithm_assignment(const struct study *study, const char *algorithm);
 
 #endif

@@ -1,4 +1,5 @@
 /* The keys of [study] that are not knobs. */
+#include "study/machine.h"
 #include "study/plan/prices.h"
 
 #include <limits.h>
@@ -36,11 +37,6 @@ static bool read_command(const char *text, void *field, GError **error)
     return g_shell_parse_argv(text, NULL, field, error);
 }
 
-static bool read_collective(const char *text, void *field, GError **error)
-{
-    return collective_from_name(text, field, error);
-}
-
 static bool read_engine(const char *text, void *field, GError **error)
 {
     enum engine_kind engine = 0;
@@ -50,10 +46,9 @@ static bool read_engine(const char *text, void *field, GError **error)
 
 static bool read_buffers(const char *text, void *field, GError **error)
 {
-    const char *name = g_ascii_strcasecmp(text, "gpu") == 0 ? "gpu" : "host";
+    bool on_gpus = false;
 
-    return g_ascii_strcasecmp(text, name) == 0 ? read_text(name, field, error)
-                                               : refuse(error, "'%s' is neither host nor gpu", text);
+    return buffers_from_word("buffers", text, &on_gpus, error) && read_text(on_gpus ? "gpu" : "host", field, error);
 }
 
 static int compare_sizes(const void *a, const void *b)
@@ -122,7 +117,6 @@ static bool read_format(const char *text, void *field G_GNUC_UNUSED, GError **er
 static const struct key KEYS[] = {
     {"title", .read = read_text, FIELD(title), .spares_runs = true},
     {"platform", .read = read_text, FIELD(platform)},
-    {"collective", .read = read_collective, FIELD(collective)},
     {"trace", .read = read_text, FIELD(trace)},
     {"program", .read = read_command, FIELD(command)},
     {"algorithms", "algorithm", .spares_runs = true},
@@ -160,10 +154,12 @@ static const struct key *key_of(const struct key_entry *entry)
 const struct key_entry *study_entry(const struct study *study, const char *key)
 {
     for (guint i = 0; i < study->entries->len; i++) {
-        const struct key *known = key_of(study_entry_at(study, i));
+        const struct key_entry *entry = study_entry_at(study, i);
+        const struct key *known = key_of(entry);
+        const struct knob *knob = entry->key && entry_is_in_study(entry) ? knob_find(entry->key) : NULL;
 
-        if (known && g_str_equal(known->name, key))
-            return study_entry_at(study, i);
+        if ((known && g_str_equal(known->name, key)) || (knob && g_str_equal(knob->name, key)))
+            return entry;
     }
     return NULL;
 }
@@ -212,19 +208,23 @@ static bool find_target_size(struct study *study, GError **error)
 
 static bool complete_collective(struct study *study, GError **error)
 {
-    const struct table *table = table_of(study->collective);
+    for (size_t i = 0; i < study->collectives->count; i++) {
+        const struct table *table = table_of(study_collective(study, i));
 
-    if (!study->sizes && (study->collective != COLL_BARRIER || !read_sizes("0", &study->sizes, error)))
-        return refuse(error, "%s needs sizes, as in: sizes = 1KiB:1GiB", table->collective) ||
-               study_locate(study, "collective", error);
+        if (!study->sizes && study_collective(study, i) != COLL_BARRIER)
+            return refuse(error, "%s needs sizes, as in: sizes = 1KiB:1GiB", table->collective) ||
+                   study_locate(study, "collective", error);
+        if (study->uneven > 0 && !(table->traits & UNEVEN))
+            return refuse(error, "uneven does not apply to %s, whose blocks are equal", table->collective) ||
+                   study_locate(study, "uneven", error);
+    }
+    if (!study->sizes && !read_sizes("0", &study->sizes, error))
+        return false;
     for (guint i = 0; i < study->sizes->len; i++)
         if (g_array_index(study->sizes, size_t, i) % (size_t)study->element_size != 0)
             return refuse(error, "%zu bytes are not a whole number of %d-byte elements; set element-size",
                           g_array_index(study->sizes, size_t, i), study->element_size) ||
                    study_locate(study, "sizes", error);
-    if (study->uneven > 0 && !(table->traits & UNEVEN))
-        return refuse(error, "uneven does not apply to %s, whose blocks are equal", table->collective) ||
-               study_locate(study, "uneven", error);
     return find_target_size(study, error) || study_locate(study, "target-size", error);
 }
 

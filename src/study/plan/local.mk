@@ -1,4 +1,6 @@
 libsimulator_la_SOURCES += \
+    src/study/plan/candidates.c \
+    src/study/plan/candidates.h \
     src/study/plan/inputs.c \
     src/study/plan/inputs.h \
     src/study/plan/keys.c \
@@ -6,8 +8,10 @@ libsimulator_la_SOURCES += \
     src/study/plan/plan.h \
     src/study/plan/prices.c \
     src/study/plan/prices.h \
+    src/study/plan/question.c \
     src/study/plan/results.c \
     src/study/plan/results.h \
+    src/study/plan/saved.c \
     src/study/plan/simulate.c \
     src/study/plan/simulate.h \
     src/study/plan/slurm.c \

@@ -1,8 +1,8 @@
 #include "study/plan/plan.h"
 
 #include "base/progress.h"
-#include "base/text_file.h"
 #include "base/workers.h"
+#include "study/plan/candidates.h"
 #include "study/plan/simulate.h"
 
 #include <errno.h>
@@ -54,7 +54,7 @@ bool plan_open(struct plan *plan, const char *study_path, const char *folder, GE
     plan->notes = json_object();
     plan->study = study_read(study_path, error);
     return plan->study && (chdir(beside) == 0 || refuse(error, "cannot enter %s: %s", beside, g_strerror(errno))) &&
-           inputs_open(&plan->inputs, plan->study, error);
+           inputs_open(&plan->inputs, plan->study, error) && candidates_read(plan->study, error);
 }
 
 void plan_clear(struct plan *plan)
@@ -146,9 +146,9 @@ json_t *plan_topology(const struct plan *plan, size_t design, GError **error)
     json_auto_t *answers = ask_workers((struct batch){plan, .design = design}, 1, ask_topology, error);
     json_t *topology = json_array_get(answers, 0);
 
-    if (!text_in(topology, "error"))
+    if (!is_given(topology, "error"))
         return json_incref(topology);
-    fail(error, STATUS_FAILURE, "cannot describe the topology: %s", text_in(topology, "error"));
+    fail(error, STATUS_FAILURE, "cannot describe the topology: %s", text_of(topology, "error"));
     return NULL;
 }
 
@@ -158,13 +158,11 @@ static const char *common_failure(const struct plan *plan, const struct variable
     const char *first = NULL;
 
     for (size_t design = 0; design < plan->study->designs; design++) {
-        const char *failure = text_in(json_array_get(plan->surveys, design), "error");
-
         if (variable && design_choice(variable, design) != choice)
             continue;
-        if (!failure)
+        if (!is_given(plan_survey_of(plan, design), "error"))
             return NULL;
-        first = first ? first : failure;
+        first = first ? first : text_of(plan_survey_of(plan, design), "error");
     }
     return first;
 }
@@ -209,95 +207,44 @@ static bool check_surveys(const struct plan *plan, GError **error)
     return true;
 }
 
-static int repeats_of(const struct plan *plan, size_t design)
+int plan_repeats(const struct plan *plan, size_t design)
 {
-    const json_t *survey = json_array_get(plan->surveys, design);
+    const json_t *survey = plan_survey_of(plan, design);
 
-    if (text_in(survey, "error"))
+    if (is_given(survey, "error"))
         return 0;
-    return json_is_true(json_object_get(survey, "random")) ? plan->study->repeats : 1;
+    return flag_of(survey, "random") ? plan->study->repeats : 1;
+}
+
+static void list_runs(struct plan *plan, size_t design)
+{
+    const struct study *study = plan->study;
+
+    for (struct run run = {.design = design}; run.size < study_size_count(study); run.size++)
+        for (run.algorithm = 0; run.algorithm < study_algorithm_count(study); run.algorithm++) {
+            if (!design_tries(study, design, run.algorithm))
+                continue;
+            for (run.repeat = 0; run.repeat < plan_repeats(plan, design); run.repeat++)
+                g_array_append_val(plan->runs, run);
+        }
 }
 
 bool plan_survey(struct plan *plan, GError **error)
 {
     const struct study *study = plan->study;
-    const double points = (double)study_size_count(study) * study_algorithm_count(study);
     double runs = 0;
 
-    if (!study_check_runs(study, points * (double)study->designs, error))
+    if (!study_check_runs(study, (double)study_point_count(study), error))
         return false;
     plan->surveys = ask_workers((struct batch){.plan = plan}, study->designs, ask_survey, error);
     if (!plan->surveys || !check_surveys(plan, error))
         return false;
     for (size_t design = 0; design < study->designs; design++)
-        runs += points * repeats_of(plan, design);
+        runs += (double)design_point_count(study, design) * plan_repeats(plan, design);
     if (!study_check_runs(study, runs, error))
         return false;
-    for (struct run run = {0}; run.design < study->designs; run.design++)
-        for (run.size = 0; run.size < study_size_count(study); run.size++)
-            for (run.algorithm = 0; run.algorithm < study_algorithm_count(study); run.algorithm++)
-                for (run.repeat = 0; run.repeat < repeats_of(plan, run.design); run.repeat++)
-                    g_array_append_val(plan->runs, run);
-    return true;
-}
-
-/* The name follows from all that the outcome does, so nothing stale is ever found. */
-static char *saved_path(const struct plan *plan, const struct run *run)
-{
-    const struct study *study = plan->study;
-    g_autoptr(GString) identity = g_string_new(plan->inputs.fingerprint);
-
-    for (guint i = 0; i < study->variables->len; i++) {
-        const struct variable *variable = variable_at(study, i);
-
-        g_string_append_printf(identity, "\n%s=%s", variable->knob->name,
-                               variable->values[design_choice(variable, run->design)]);
-    }
-    g_string_append_printf(identity, "\n%zu %d %s", study->sizes ? g_array_index(study->sizes, size_t, run->size) : 0,
-                           study->seed + run->repeat, study->algorithms ? study->algorithms[run->algorithm] : "");
-
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity->str, -1);
-    return g_strdup_printf("%s/runs/%s.json", plan->folder, digest);
-}
-
-bool plan_collect(const struct plan *plan, struct run *run)
-{
-    g_autofree char *path = saved_path(plan, run);
-    json_auto_t *saved = json_load_file(path, 0, NULL);
-
-    /* A file that a crash of the machine left damaged is as good as none. */
-    if (!run->outcome && (json_is_number(json_object_get(saved, "time_s")) || text_in(saved, "error")))
-        run->outcome = json_incref(saved);
-    return run->outcome != NULL;
-}
-
-static void forget_run(const struct plan *plan, const struct run *run)
-{
-    g_autofree char *path = saved_path(plan, run);
-
-    unlink(path);
-}
-
-void plan_forget(const struct plan *plan)
-{
-    for (guint i = 0; i < plan->runs->len; i++)
-        forget_run(plan, plan_run_at(plan, i));
-}
-
-bool plan_resume(struct plan *plan, bool afresh, GError **error)
-{
-    g_autofree char *folder = g_build_filename(plan->folder, "runs", NULL);
-
-    if (g_mkdir_with_parents(folder, 0777) != 0 || access(folder, W_OK) != 0)
-        return refuse(error, "cannot write in %s: %s", plan->folder, g_strerror(errno));
-    for (guint i = 0; i < plan->runs->len; i++) {
-        struct run *run = plan_run_at(plan, i);
-
-        if (plan_collect(plan, run) && (afresh || text_in(run->outcome, "error"))) {
-            g_clear_pointer(&run->outcome, json_decref);
-            forget_run(plan, run);
-        }
-    }
+    for (size_t design = 0; design < study->designs; design++)
+        list_runs(plan, design);
     return true;
 }
 
@@ -329,12 +276,8 @@ static bool save_run(void *data, size_t task, const struct outcome *outcome, GEr
     if (!inputs_check(&batch->plan->inputs, error))
         return false;
     run->outcome = answer_of(batch->plan, outcome);
-    json_object_set_new(run->outcome, "format", json_integer(STUDY_FORMAT));
     progress_set(batch->progress, ++batch->finished);
-
-    g_autofree char *path = saved_path(batch->plan, run);
-    g_autofree char *text = json_dumps(run->outcome, JSON_COMPACT);
-    return write_text(path, text, error);
+    return plan_save(batch->plan, run, error);
 }
 
 bool plan_run(struct plan *plan, GError **error)

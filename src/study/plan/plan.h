@@ -3,9 +3,8 @@
 #ifndef COLLSIM_STUDY_PLAN_PLAN_H
 #define COLLSIM_STUDY_PLAN_PLAN_H
 
+#include "study/json_fields.h"
 #include "study/plan/inputs.h"
-
-#include <jansson.h>
 
 struct run {
     size_t design;
@@ -40,20 +39,19 @@ static inline struct run *plan_run_at(const struct plan *plan, size_t index)
 /* Builds every design, and lists the runs. Refuses a value with which no design can be built. */
 bool plan_survey(struct plan *plan, GError **error);
 
-/* Takes up what an earlier command saved, unless `afresh`. Failed runs are always tried again. */
-bool plan_resume(struct plan *plan, bool afresh, GError **error);
+static inline const json_t *plan_survey_of(const struct plan *plan, size_t design)
+{
+    return json_array_get(plan->surveys, design);
+}
 
-/* Whether the run has its outcome, after looking for a saved one. */
-bool plan_collect(const struct plan *plan, struct run *run);
+/* The runs of each of its points; 0 if it cannot be built. */
+int plan_repeats(const struct plan *plan, size_t design);
 
 /* Those that have no outcome yet. */
 GPtrArray *plan_pending(const struct plan *plan);
 
 /* Simulates and saves the pending runs. One that fails gets its error as its outcome, and the others go on. */
 bool plan_run(struct plan *plan, GError **error);
-
-/* Deletes the saved runs. */
-void plan_forget(const struct plan *plan);
 
 /* From simulate_topology. NULL after an error. */
 json_t *plan_topology(const struct plan *plan, size_t design, GError **error);
@@ -62,14 +60,17 @@ json_t *plan_topology(const struct plan *plan, size_t design, GError **error);
 json_t *json_of_text(const char *text);
 json_t *json_of_failure(const char *text);
 
-static inline const char *text_in(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
+/* In saved.c. */
 
-static inline double number_in(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
+/* Takes up what an earlier command saved, unless `afresh`. Failed runs are always tried again. */
+bool plan_resume(struct plan *plan, bool afresh, GError **error);
+
+/* Whether the run has its outcome, after looking for a saved one. */
+bool plan_collect(const struct plan *plan, struct run *run);
+
+bool plan_save(const struct plan *plan, const struct run *run, GError **error);
+
+/* Deletes the saved runs. */
+void plan_forget(const struct plan *plan);
 
 #endif

@@ -1,5 +1,7 @@
 #include "study/plan/prices.h"
 
+#include "study/json_fields.h"
+
 #include <string.h>
 
 static const char SECTION[] = "prices";
@@ -129,7 +131,7 @@ double prices_total(const struct study *study, size_t design, const json_t *bill
                 chosen = price;
         }
         if (chosen)
-            total += chosen->amount * json_number_value(json_object_get(bill, chosen->counted));
+            total += chosen->amount * number_of(bill, chosen->counted);
     }
     return total;
 }

@@ -11,6 +11,7 @@
 #include "study/bench.h"
 #include "study/explain.h"
 #include "study/machine.h"
+#include "study/plan/candidates.h"
 
 #include <stdlib.h>
 
@@ -41,7 +42,8 @@ static GStrv assignments_for(const struct study *study, const struct run *run)
         g_ptr_array_add(assignments,
                         g_strdup_printf("fabric/nodes:%d", nodes + count_of(study, "second-job", run->design)));
     if (study->algorithms)
-        g_ptr_array_add(assignments, algorithm_assignment(study, study->algorithms[run->algorithm]));
+        g_ptr_array_add(assignments,
+                        algorithm_assignment(design_collective(study, run->design), study->algorithms[run->algorithm]));
     g_ptr_array_add(assignments, g_strdup_printf("fabric/seed:%d", study->seed + run->repeat));
     g_ptr_array_add(assignments, NULL);
     return (GStrv)g_ptr_array_free(assignments, FALSE);
@@ -77,7 +79,7 @@ static bool uses_gpus(const struct study *study, const struct machine *machine)
 static struct bench_point point_for(const struct study *study, const struct machine *machine, const struct run *run)
 {
     return (struct bench_point){
-        .collective = study->collective,
+        .collective = design_collective(study, run->design),
         .bytes = g_array_index(study->sizes, size_t, run->size),
         .element_size = (size_t)study->element_size,
         .iterations = study->iterations,
@@ -88,7 +90,7 @@ static struct bench_point point_for(const struct study *study, const struct mach
     };
 }
 
-static bool check_workload(const struct study *study, const struct machine *machine, GError **error)
+static bool check_workload(const struct study *study, size_t design, const struct machine *machine, GError **error)
 {
     const struct sim_setup *setup = &machine->setup;
     g_autoptr(Sim) sim = sim_new(setup, error);
@@ -98,27 +100,19 @@ static bool check_workload(const struct study *study, const struct machine *mach
     if (study->buffers && uses_gpus(study, machine) && platform_node_gpus(setup->platform, 0) == 0)
         return refuse(error, "buffers: %s has no GPUs", study->platform);
     if (study->workload == WORKLOAD_COLLECTIVE) {
-        const struct bench_point largest = point_for(study, machine, &(struct run){.size = study->sizes->len - 1});
+        const struct bench_point largest =
+            point_for(study, machine, &(struct run){.design = design, .size = study->sizes->len - 1});
 
         return bench_check(&largest, setup->ranks, error);
     }
     return study->workload != WORKLOAD_STEP || step_check_ranks(&study->step, setup->ranks, error);
 }
 
-static int count_nodes(const struct sim_setup *setup)
-{
-    g_autofree int *locals = local_ranks(setup->platform, setup->slots, setup->ranks);
-    int nodes = 0;
-
-    for (int rank = 0; rank < setup->ranks; rank++)
-        nodes += locals[rank] == 0;
-    return nodes;
-}
-
 static json_t *assumptions_of(const struct study *study, const struct machine *machine)
 {
     const struct sim_setup *setup = &machine->setup;
     g_autoptr(GPtrArray) stated = facts_assumptions(setup->platform);
+    g_autofree char *rounding = machine_rounding(machine);
     json_t *sentences = json_array();
 
     json_array_append_new(sentences, json_sprintf("Times are simulated, with the model %s and the %s engine.",
@@ -128,6 +122,11 @@ static json_t *assumptions_of(const struct study *study, const struct machine *m
                                                       uses_gpus(study, machine) ? "GPU" : "host", study->element_size));
     for (guint i = 0; i < stated->len; i++)
         json_array_append_new(sentences, json_of_text(stated->pdata[i]));
+    if (rounding) {
+        note("note: on %d nodes, %s", platform_node_count(setup->platform), rounding);
+        json_array_append_new(sentences,
+                              json_sprintf("On %d nodes, %s.", platform_node_count(setup->platform), rounding));
+    }
     return sentences;
 }
 
@@ -138,7 +137,7 @@ json_t *simulate_survey(const struct plan *plan, size_t design, GError **error)
     struct bill bill;
 
     if (!open_machine(&machine, plan, &(struct run){.design = design}, error) ||
-        !check_workload(study, &machine, error))
+        !check_workload(study, design, &machine, error))
         return NULL;
 
     const bool has_bill = platform_bill(machine.setup.platform, &bill, study->prices->len > 0 ? error : NULL);
@@ -149,9 +148,9 @@ json_t *simulate_survey(const struct plan *plan, size_t design, GError **error)
 
     const bool measures = study->command && settings_flag(machine.settings, "smpi/simulate-computation");
     g_autofree char *algorithm =
-        study->sizes ? choice_in_words(&machine.setup.selection.chosen[study->collective]) : NULL;
-    return json_pack("{si si so? sb sb ss* so}", "nodes", count_nodes(&machine.setup), "ranks", machine.setup.ranks,
-                     "bill", has_bill ? bill_json(&bill) : NULL, "measures", measures, "random",
+        study->sizes ? choice_in_words(&machine.setup.selection.chosen[design_collective(study, design)]) : NULL;
+    return json_pack("{si si so? sb sb ss* so}", "nodes", count_used_nodes(&machine.setup), "ranks",
+                     machine.setup.ranks, "bill", has_bill ? bill_json(&bill) : NULL, "measures", measures, "random",
                      measures || study->skew > 0 || study->uneven > 0 || variation_is_random(machine.settings),
                      "algorithm", algorithm, "assumptions", assumptions_of(study, &machine));
 }

@@ -192,7 +192,7 @@ bool slurm_run_task(struct plan *plan, const char *list_path, GError **error)
 
     if (!runs || tasks < 1 || tasks > STUDY_MAX_RUNS)
         return refuse(error, "%s is not a list of runs", list_path);
-    if (g_strcmp0(text_in(list, "study"), identity) != 0)
+    if (!g_str_equal(text_of(list, "study"), identity))
         return refuse(error, "the study, one of its inputs or collsim itself is not what it was at submission");
     if (!read_variable("SLURM_ARRAY_TASK_ID", NULL, 0, &task, error) ||
         !read_variable("SLURM_CPUS_PER_TASK", "1", 1, &plan->jobs, error))

@@ -29,6 +29,25 @@ bool study_locate(const struct study *study, const char *key, GError **error)
     return study_locate_line(study, entry ? entry->line : 1, error);
 }
 
+size_t study_collective_count(const struct study *study)
+{
+    return study->collectives ? study->collectives->count : 1;
+}
+
+enum collective study_collective(const struct study *study, size_t choice)
+{
+    enum collective collective = COLLECTIVE_COUNT;
+
+    if (study->collectives)
+        collective_from_name(study->collectives->values[choice], &collective, NULL);
+    return collective;
+}
+
+enum collective design_collective(const struct study *study, size_t design)
+{
+    return study_collective(study, study->collectives ? design_choice(study->collectives, design) : 0);
+}
+
 guint study_size_count(const struct study *study)
 {
     return study->sizes ? study->sizes->len : 1;
@@ -151,6 +170,7 @@ static bool complete(struct study *study, GError **error)
         return false;
     if (!study->platform)
         return refuse(error, "%s:1: the study has no platform, as in: platform = dgx-h100", study->path);
+    study->collectives = variable_named(study, "collective");
     if (!keys_complete(study, error))
         return false;
     if (study->workload == WORKLOAD_STEP && !step_complete(&study->step, (size_t)study->element_size, &line, error))
@@ -174,7 +194,6 @@ struct study *study_read(const char *path, GError **error)
         .settings = settings_new(),
         .prices = g_array_new(FALSE, FALSE, sizeof(struct price)),
         .currency = "",
-        .collective = COLLECTIVE_COUNT,
         .step = {.actions = g_array_new(FALSE, FALSE, sizeof(struct step_action))},
         .element_size = sizeof(float),
         .iterations = 1,
@@ -208,5 +227,6 @@ void study_free(struct study *study)
     g_clear_pointer(&study->sizes, g_array_unref);
     g_array_unref(study->step.actions);
     g_strfreev(study->algorithms);
+    g_clear_pointer(&study->tried, g_ptr_array_unref);
     g_free(study);
 }

@@ -23,7 +23,7 @@ extern const char *const WORKLOAD_NAMES[WORKLOADS];
 struct knob {
     const char *name;
     const char *also;    /* other spellings, separated by spaces */
-    const char *setting; /* NULL for the ranks and the ranks per node */
+    const char *setting; /* NULL for the collective, the ranks and the ranks per node */
     bool counts;         /* so a list of its values may have doubling ranges */
     bool is_what_if;     /* it befalls a design, and is not the buyer's choice */
 };
@@ -61,7 +61,7 @@ struct study {
 
     const char *title, *platform, *hostfile, *engine, *trace;
     GStrv plugins, inputs, command;
-    enum collective collective; /* COLLECTIVE_COUNT for other workloads */
+    const struct variable *collectives; /* NULL for other workloads */
     GArray *sizes;
     struct step step;
     const char *buffers;
@@ -69,7 +69,8 @@ struct study {
     double skew, uneven, timeout;
     double target;     /* 0 for none */
     guint target_size; /* an index into `sizes` */
-    GStrv algorithms;  /* NULL until inputs_open, and where the platform chooses */
+    GStrv algorithms;  /* NULL until candidates_read, and where the platform chooses */
+    GPtrArray *tried;  /* for each collective, the set of those algorithms that it has */
 };
 
 /* Reads no other file. Reports the mistakes of all lines together. */
@@ -87,9 +88,14 @@ static inline const struct key_entry *study_entry_at(const struct study *study, 
 bool study_locate_line(const struct study *study, int line, GError **error);
 bool study_locate(const struct study *study, const char *key, GError **error);
 
-/* A workload without sizes or algorithms counts as having one. */
+/* A workload without collectives, sizes or algorithms counts as having one. */
+size_t study_collective_count(const struct study *study);
 guint study_size_count(const struct study *study);
 guint study_algorithm_count(const struct study *study);
+
+/* That one of the list; COLLECTIVE_COUNT for other workloads. */
+enum collective study_collective(const struct study *study, size_t choice);
+enum collective design_collective(const struct study *study, size_t design);
 
 /* Refuses more runs than the limit, at the line of the longest list. */
 bool study_check_runs(const struct study *study, double runs, GError **error);
@@ -102,7 +108,7 @@ bool keys_read_entry(struct study *study, const struct key_entry *entry, GError 
 /* Once the workload is known. Its errors have their line. */
 bool keys_complete(struct study *study, GError **error);
 
-/* The entry of [study] with that key, or NULL. */
+/* The entry of [study] with that key or knob, or NULL. */
 const struct key_entry *study_entry(const struct study *study, const char *key);
 
 /* Whether a change to the entry leaves the results of other runs as they are. */
@@ -143,6 +149,9 @@ static inline size_t design_with(const struct variable *variable, size_t design,
 {
     return design - design_choice(variable, design) * variable->stride + choice * variable->stride;
 }
+
+/* The design that is like this one, with the first collective and the first value of each what-if. */
+size_t design_without_what_ifs(const struct study *study, size_t design);
 
 /* The values that vary, but for `except`, as in "nodes 64, routing ecmp". The caller frees the text. */
 char *design_label(const struct study *study, size_t design, const struct variable *except);

@@ -7,6 +7,7 @@
 #include <string.h>
 
 static const struct knob KNOBS[] = {
+    {"collective", "collectives", .is_what_if = true},
     {"nodes", .setting = "fabric/nodes", .counts = true},
     {"ranks", "np", .counts = true},
     {"ppn", "ranks-per-node", .counts = true},
@@ -82,6 +83,21 @@ static GStrv list_counts(const char *text, GError **error)
     return list_check(items, error) ? g_steal_pointer(&items) : NULL;
 }
 
+/* In their usual spelling. */
+static GStrv list_collectives(const char *text, GError **error)
+{
+    g_auto(GStrv) items = list_split(text, error);
+    enum collective collective = 0;
+
+    for (char **item = items; item && *item; item++) {
+        if (!collective_from_name(*item, &collective, error))
+            return NULL;
+        g_free(*item);
+        *item = g_strdup(table_of(collective)->collective);
+    }
+    return items && list_check(items, error) ? g_steal_pointer(&items) : NULL;
+}
+
 struct settings *setting_alone(const char *key, const char *value, GError **error)
 {
     g_autoptr(Settings) settings = settings_new();
@@ -111,6 +127,18 @@ static bool check_value(const struct knob *knob, const char *value, GError **err
     return false;
 }
 
+static GStrv list_values(const struct knob *knob, const char *text, GError **error)
+{
+    if (g_str_equal(knob->name, "collective"))
+        return list_collectives(text, error);
+
+    g_auto(GStrv) values = (knob->counts ? list_counts : list_split)(text, error);
+    for (char **value = values; value && *value; value++)
+        if (!check_value(knob, *value, error))
+            return NULL;
+    return g_steal_pointer(&values);
+}
+
 const struct variable *variable_named(const struct study *study, const char *name)
 {
     const struct knob *knob = knob_find(name);
@@ -135,16 +163,12 @@ bool variable_read(struct study *study, const struct knob *knob, const struct ke
     if (earlier)
         return refuse(error, "it is already on line %d", earlier->line);
 
-    g_auto(GStrv) values = (knob->counts ? list_counts : list_split)(entry->value, error);
+    GStrv values = list_values(knob, entry->value, error);
     if (!values)
         return false;
-    for (char **value = values; *value; value++)
-        if (!check_value(knob, *value, error))
-            return false;
 
     const struct variable variable = {knob, values, g_strv_length(values), .line = entry->line};
     g_array_append_val(study->variables, variable);
-    values = NULL;
     return true;
 }
 
@@ -176,6 +200,14 @@ bool variables_complete(struct study *study, GError **error)
         study->designs *= variable_at(study, i)->count;
     }
     return true;
+}
+
+size_t design_without_what_ifs(const struct study *study, size_t design)
+{
+    for (guint i = 0; i < study->variables->len; i++)
+        if (variable_at(study, i)->knob->is_what_if)
+            design = design_with(variable_at(study, i), design, 0);
+    return design;
 }
 
 char *design_label(const struct study *study, size_t design, const struct variable *except)

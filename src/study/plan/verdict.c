@@ -1,61 +1,89 @@
 /* Puts a study's results into a few sentences. */
 #include "study/plan/verdict.h"
 
-static void say_design(struct verdict *verdict, size_t index)
+/* The caller frees it. */
+static char *design_name(const struct study *study, size_t design)
 {
-    const json_t *design = study_design(verdict->results, index);
+    g_autofree char *label = design_label(study, design, study->collectives);
 
-    SAY(verdict, "%s: %s", text_in(design, "label"), time_in(design).text);
-    if (study_algorithm_count(verdict->study) > 1)
-        SAY(verdict, " with %s", text_in(design, "algorithm"));
-    if (verdict->study->prices->len > 0) {
-        SAY(verdict, ", for ");
-        say_cost(verdict, number_in(design, "cost"));
-    }
+    return *label ? g_steal_pointer(&label) : g_strdup(study->platform);
 }
 
-static size_t fastest_design(const struct verdict *verdict)
+static size_t with_collective(const struct study *study, size_t design, size_t choice)
 {
-    size_t fastest = verdict->baseline;
+    return study->collectives ? design_with(study->collectives, design, choice) : design;
+}
 
-    for (size_t design = 0; design < verdict->study->designs; design++)
-        if (best_at(verdict, design, verdict->study->target_size) &&
-            number_in(study_design(verdict->results, design), "time_s") <
-                number_in(study_design(verdict->results, fastest), "time_s") * (1 - 1e-9))
-            fastest = design;
-    return fastest;
+static void say_design(struct verdict *verdict, size_t index)
+{
+    const struct study *study = verdict->study;
+    g_autofree char *name = design_name(study, index);
+
+    SAY(verdict, "%s:", name);
+    for (size_t i = 0; i < study_collective_count(study); i++) {
+        const json_t *design = results_design(verdict->results, with_collective(study, index, i));
+
+        if (study_collective_count(study) > 1)
+            SAY(verdict, "%s %s", i ? "," : "", study->collectives->values[i]);
+        SAY(verdict, " %s", is_given(design, "time_s") ? time_in(design).text : "without a result");
+        if (study_algorithm_count(study) > 1 && is_given(design, "algorithm"))
+            SAY(verdict, " with %s", text_of(design, "algorithm"));
+    }
+    if (study->prices->len > 0) {
+        SAY(verdict, ", for ");
+        say_cost(verdict, number_of(results_design(verdict->results, index), "cost"));
+    }
 }
 
 static bool varies_what_ifs(const struct study *study)
 {
-    for (guint i = 0; i < study->variables->len; i++)
-        if (variable_at(study, i)->knob->is_what_if && variable_at(study, i)->count > 1)
+    for (guint i = 0; i < study->variables->len; i++) {
+        const struct variable *variable = variable_at(study, i);
+
+        if (variable->knob->is_what_if && variable->count > 1 && variable != study->collectives)
             return true;
+    }
     return false;
 }
 
-/* Returns the design that it names. */
-static size_t judge_target(struct verdict *verdict)
+/* The time that decides whether the design meets the target, where the sentence has not given it yet. */
+static void say_worst(struct verdict *verdict, size_t design)
 {
     const struct study *study = verdict->study;
-    const json_t *cheapest = json_object_get(verdict->results, "cheapest");
-    const size_t design = json_is_null(cheapest) ? fastest_design(verdict) : (size_t)json_integer_value(cheapest);
+    const json_t *worst = NULL;
 
-    if (json_is_null(cheapest))
-        SAY(verdict, "No design meets");
-    else
+    for (size_t other = 0; other < study->designs; other++) {
+        const json_t *best = best_at(verdict, other, study->target_size);
+
+        if (design_without_what_ifs(study, other) == design_without_what_ifs(study, design) &&
+            number_of(best, "time_max_s") > number_of(worst, "time_max_s"))
+            worst = best;
+    }
+
+    const double time = number_of(worst, "time_max_s");
+    if (worst && varies_what_ifs(study))
+        SAY(verdict, "; at worst %s, with %s", readable(time, SECONDS).text,
+            text_of(results_design(verdict->results, (size_t)number_of(worst, "design")), "label"));
+    else if (time > study->target && number_of(worst, "time_s") <= study->target)
+        SAY(verdict, "; its slowest repeat takes %s", readable(time, SECONDS).text);
+}
+
+static void judge_target(struct verdict *verdict)
+{
+    const struct study *study = verdict->study;
+    const bool is_met = is_given(verdict->results->json, "cheapest");
+
+    if (is_met)
         SAY(verdict, "The %s design that meets", study->prices->len ? "cheapest" : "smallest");
+    else
+        SAY(verdict, "No design meets");
     SAY(verdict, " the target of %s", readable(study->target, SECONDS).text);
     say_deciding_size(verdict);
-    SAY(verdict, "%s%s", varies_what_ifs(study) ? " under every what-if" : "",
-        json_is_null(cheapest) ? "; the fastest is " : " is ");
-    say_design(verdict, design);
-
-    const json_t *best = best_at(verdict, design, study->target_size);
-    if (number_in(best, "time_max_s") > study->target && number_in(best, "time_s") <= study->target)
-        SAY(verdict, "; its slowest repeat takes %s", readable(number_in(best, "time_max_s"), SECONDS).text);
+    SAY(verdict, "%s%s%s", study_collective_count(study) > 1 ? " for every collective" : "",
+        varies_what_ifs(study) ? " under every what-if" : "", is_met ? " is " : "; the fastest is ");
+    say_design(verdict, verdict->results->featured);
+    say_worst(verdict, verdict->results->featured);
     end_sentence(verdict);
-    return design;
 }
 
 /* Names what ran at those sizes, unless it was always the winner itself. */
@@ -69,27 +97,28 @@ static void say_what_ran(struct verdict *verdict, size_t design, guint first, gu
         const json_t *best = best_at(verdict, design, size);
 
         itself = itself && point_ran_itself(best);
-        if (g_strcmp0(previous, text_in(best, "ran")) != 0)
-            g_string_append_printf(names, "%s%s", previous ? ", then " : "", text_in(best, "ran"));
-        previous = text_in(best, "ran");
+        if (g_strcmp0(previous, text_of(best, "ran")) != 0)
+            g_string_append_printf(names, "%s%s", previous ? ", then " : "", text_of(best, "ran"));
+        previous = text_of(best, "ran");
     }
-    if (!itself)
+    if (!itself && verdict->study->sizes)
         SAY(verdict, " (running %s)", names->str);
 }
 
 static void judge_algorithms(struct verdict *verdict, size_t design)
 {
     const struct study *study = verdict->study;
+    g_autofree char *name = design_name(study, design);
 
-    SAY(verdict, "%s %s, the fastest algorithm is", study->designs > 1 ? "With" : "On",
-        text_in(study_design(verdict->results, design), "label"));
+    SAY(verdict, "%s %s, the fastest algorithm is", study->designs > study_collective_count(study) ? "With" : "On",
+        name);
     for (guint first = 0, last = 0, said = 0; first < study_size_count(study); first = ++last) {
-        const char *winner = text_in(best_at(verdict, design, first), "algorithm");
+        const char *winner = text_of(best_at(verdict, design, first), "algorithm");
 
         while (last + 1 < study_size_count(study) &&
-               g_strcmp0(text_in(best_at(verdict, design, last + 1), "algorithm"), winner) == 0)
+               g_strcmp0(text_of(best_at(verdict, design, last + 1), "algorithm"), winner) == 0)
             last++;
-        if (!winner)
+        if (!*winner)
             continue;
         SAY(verdict, "%s %s", said++ ? "," : "", winner);
         if (study->sizes && last > first)
@@ -105,34 +134,34 @@ static void judge_time(struct verdict *verdict, size_t design)
 {
     const json_t *best = best_at(verdict, design, verdict->study->target_size);
     const json_t *explanation = json_object_get(best, "explanation");
-    g_autofree char *label = point_label(verdict->study, best, NULL);
+    g_autofree char *label = point_label(verdict->study, best, verdict->study->collectives);
 
     SAY(verdict, "The time%s%s is %s", *label ? " for " : "", label, time_in(best).text);
-    if (number_in(explanation, "over_lower_bound") > 0)
-        SAY(verdict, ", %.2f times the lower bound", number_in(explanation, "over_lower_bound"));
-    if (text_in(explanation, "verdict"))
-        SAY(verdict, ". %s", text_in(explanation, "verdict"));
+    if (number_of(explanation, "over_lower_bound") > 0)
+        SAY(verdict, ", %.2f times the lower bound (%s)", number_of(explanation, "over_lower_bound"),
+            text_of(explanation, "lower_bound_reason"));
+    if (is_given(explanation, "verdict"))
+        SAY(verdict, ". %s", text_of(explanation, "verdict"));
     end_sentence(verdict);
 }
 
 static double spread_of(const json_t *point)
 {
-    return number_in(point, "time_s") > 0
-               ? (number_in(point, "time_max_s") - number_in(point, "time_min_s")) / number_in(point, "time_s")
+    return number_of(point, "time_s") > 0
+               ? (number_of(point, "time_max_s") - number_of(point, "time_min_s")) / number_of(point, "time_s")
                : 0;
 }
 
 static void judge_points(struct verdict *verdict)
 {
-    const json_t *points = json_object_get(verdict->results, "points");
+    const json_t *points = verdict->results->points;
     const json_t *widest = NULL;
-    size_t failed = 0;
+    const size_t failed = verdict->results->failures;
 
     for (size_t i = 0; i < json_array_size(points); i++) {
         const json_t *point = json_array_get(points, i);
 
-        failed += text_in(point, "error") != NULL;
-        if (number_in(point, "repeats") > 1 && (!widest || spread_of(point) > spread_of(widest)))
+        if (number_of(point, "repeats") > 1 && (!widest || spread_of(point) > spread_of(widest)))
             widest = point;
     }
     if (widest && spread_of(widest) < SLIGHT) {
@@ -142,8 +171,8 @@ static void judge_points(struct verdict *verdict)
         g_autofree char *label = point_label(verdict->study, widest, NULL);
 
         SAY(verdict, "The %d repeats spread%s%s from %s to %s", verdict->study->repeats, *label ? " most for " : "",
-            label, readable(number_in(widest, "time_min_s"), SECONDS).text,
-            readable(number_in(widest, "time_max_s"), SECONDS).text);
+            label, readable(number_of(widest, "time_min_s"), SECONDS).text,
+            readable(number_of(widest, "time_max_s"), SECONDS).text);
         end_sentence(verdict);
     }
     if (failed == json_array_size(points)) {
@@ -155,20 +184,33 @@ static void judge_points(struct verdict *verdict)
     }
 }
 
-json_t *plan_verdict(const struct study *study, const json_t *results)
+/* On a copy of the verdict, whose sentences they share. */
+static void judge_collective(struct verdict verdict, size_t choice)
+{
+    const struct study *study = verdict.study;
+    const size_t design = with_collective(study, verdict.results->featured, choice);
+    const bool has_time = best_at(&verdict, design, study->target_size) != NULL;
+
+    verdict.baseline = with_collective(study, verdict.baseline, choice);
+    verdict.subject = study_collective_count(study) > 1 ? study->collectives->values[choice] : NULL;
+    if (has_time && study_algorithm_count(study) > 1)
+        judge_algorithms(&verdict, design);
+    for (guint i = 0; i < study->variables->len && best_at(&verdict, verdict.baseline, study->target_size); i++)
+        if (variable_at(study, i) != study->collectives)
+            judge_variable(&verdict, variable_at(study, i));
+    if (has_time)
+        judge_time(&verdict, design);
+}
+
+json_t *plan_verdict(const struct study *study, const struct results *results)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    struct verdict verdict = {study, results, (size_t)number_in(results, "baseline"), json_array(), text};
+    struct verdict verdict = {study, results, results->baseline, .sentences = json_array(), .text = text};
 
-    if (best_at(&verdict, verdict.baseline, study->target_size)) {
-        const size_t design = study->target > 0 ? judge_target(&verdict) : verdict.baseline;
-
-        if (study_algorithm_count(study) > 1)
-            judge_algorithms(&verdict, design);
-        for (guint i = 0; i < study->variables->len; i++)
-            judge_variable(&verdict, variable_at(study, i));
-        judge_time(&verdict, design);
-    }
+    if (study->target > 0 && best_at(&verdict, results->featured, study->target_size))
+        judge_target(&verdict);
+    for (size_t choice = 0; choice < study_collective_count(study); choice++)
+        judge_collective(verdict, choice);
     judge_points(&verdict);
     return verdict.sentences;
 }

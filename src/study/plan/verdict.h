@@ -10,8 +10,9 @@
 
 struct verdict {
     const struct study *study;
-    const json_t *results;
-    size_t baseline;
+    const struct results *results;
+    size_t baseline;     /* with the collective that is being judged */
+    const char *subject; /* that collective, if the study has several; else NULL */
     json_t *sentences;
     GString *text; /* of the sentence being written */
 };
@@ -22,18 +23,22 @@ static inline void end_sentence(struct verdict *verdict)
 {
     if (!g_str_has_suffix(verdict->text->str, "."))
         SAY(verdict, ".");
+    if (verdict->subject) {
+        verdict->text->str[0] = g_ascii_tolower(verdict->text->str[0]);
+        g_string_prepend(g_string_prepend(verdict->text, ": "), verdict->subject);
+    }
     json_array_append_new(verdict->sentences, json_of_text(verdict->text->str));
     g_string_truncate(verdict->text, 0);
 }
 
 static inline const json_t *best_at(const struct verdict *verdict, size_t design, guint size)
 {
-    return study_best(verdict->study, verdict->results, design, size);
+    return results_winner(verdict->results, design, size);
 }
 
 static inline struct readable time_in(const json_t *object)
 {
-    return readable(number_in(object, "time_s"), SECONDS);
+    return readable(number_of(object, "time_s"), SECONDS);
 }
 
 static inline struct readable size_at(const struct study *study, guint size)

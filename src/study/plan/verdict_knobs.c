@@ -4,8 +4,8 @@
 /* Between two points; 0 unless both have a time. */
 static double change_of(const json_t *from, const json_t *to)
 {
-    return number_in(from, "time_s") > 0 && number_in(to, "time_s") > 0
-               ? number_in(to, "time_s") / number_in(from, "time_s") - 1
+    return number_of(from, "time_s") > 0 && number_of(to, "time_s") > 0
+               ? number_of(to, "time_s") / number_of(from, "time_s") - 1
                : 0;
 }
 
@@ -24,7 +24,7 @@ struct effect {
     const json_t *point; /* that has changed; NULL if no two points compare */
 };
 
-/* Of the variable, against its value in the baseline, over all points. */
+/* Of the variable, against its value in the baseline, over all points of the baseline's collective. */
 static struct effect largest_effect(const struct verdict *verdict, const struct variable *variable)
 {
     const struct study *study = verdict->study;
@@ -33,15 +33,19 @@ static struct effect largest_effect(const struct verdict *verdict, const struct 
     for (size_t design = 0; design < study->designs; design++) {
         const size_t plain = design_with(variable, design, design_choice(variable, verdict->baseline));
 
-        for (guint size = 0; design != plain && size < study_size_count(study); size++)
-            for (guint algorithm = 0; algorithm < study_algorithm_count(study); algorithm++) {
-                const json_t *from = study_point(study, verdict->results, plain, size, algorithm);
-                const json_t *to = study_point(study, verdict->results, design, size, algorithm);
+        if (design == plain || design_collective(study, design) != design_collective(study, verdict->baseline))
+            continue;
+        for (guint size = 0; size < study_size_count(study); size++) {
+            g_autoptr(GPtrArray) points = results_ranking(verdict->results, design, size);
 
-                if (!text_in(from, "error") && !text_in(to, "error") &&
-                    (!largest.point || fabs(log1p(change_of(from, to))) > fabs(log1p(largest.change))))
+            for (guint i = 0; i < points->len; i++) {
+                const json_t *to = points->pdata[i];
+                const json_t *from = results_point(verdict->results, plain, size, text_of(to, "algorithm"));
+
+                if (from && (!largest.point || fabs(log1p(change_of(from, to))) > fabs(log1p(largest.change))))
                     largest = (struct effect){change_of(from, to), to};
             }
+        }
     }
     return largest;
 }
@@ -49,7 +53,7 @@ static struct effect largest_effect(const struct verdict *verdict, const struct 
 /* The baseline with another value of the variable. */
 static const json_t *variant(const struct verdict *verdict, const struct variable *variable, size_t choice)
 {
-    return study_design(verdict->results, design_with(variable, verdict->baseline, choice));
+    return results_design(verdict->results, design_with(variable, verdict->baseline, choice));
 }
 
 static const json_t *explanation_of(const struct verdict *verdict, const struct variable *variable, size_t choice)
@@ -67,9 +71,9 @@ static void say_reason(struct verdict *verdict, const struct variable *variable,
     if (g_str_has_suffix(knob->name, "-slowdown"))
         key = knob_find(g_str_has_prefix(knob->name, "link") ? "slow-link" : "slow-rank")->setting;
     for (size_t choice = last + 1; key && choice-- > first;) {
-        const char *reason = text_in(json_object_get(explanation_of(verdict, variable, choice), "if_unchanged"), key);
+        const char *reason = text_of(json_object_get(explanation_of(verdict, variable, choice), "if_unchanged"), key);
 
-        if (reason) {
+        if (*reason) {
             SAY(verdict, ": %s", reason);
             return;
         }
@@ -77,17 +81,17 @@ static void say_reason(struct verdict *verdict, const struct variable *variable,
 
     const json_t *one = variant(verdict, variable, first);
     const json_t *other = variant(verdict, variable, last);
-    if (knob->counts && number_in(one, "ranks") == number_in(other, "ranks") &&
-        number_in(one, "nodes") == number_in(other, "nodes"))
-        SAY(verdict, ": the same %.0f ranks run on the same %.0f nodes", number_in(one, "ranks"),
-            number_in(one, "nodes"));
-    else if (text_in(explanation_of(verdict, variable, last), "verdict"))
-        SAY(verdict, ": %s", text_in(explanation_of(verdict, variable, last), "verdict"));
+    if (knob->counts && number_of(one, "ranks") == number_of(other, "ranks") &&
+        number_of(one, "nodes") == number_of(other, "nodes"))
+        SAY(verdict, ": the same %.0f ranks run on the same %.0f nodes", number_of(one, "ranks"),
+            number_of(one, "nodes"));
+    else if (is_given(explanation_of(verdict, variable, last), "verdict"))
+        SAY(verdict, ": %s", text_of(explanation_of(verdict, variable, last), "verdict"));
 }
 
 static bool take_same_time(const json_t *design, const json_t *other)
 {
-    return number_in(design, "time_s") > 0 && number_in(other, "time_s") > 0 && fabs(change_of(design, other)) < SLIGHT;
+    return number_of(design, "time_s") > 0 && number_of(other, "time_s") > 0 && fabs(change_of(design, other)) < SLIGHT;
 }
 
 /* Explains the first value that does no more than the one before it, or than the first. */
@@ -110,7 +114,7 @@ static void judge_plateau(struct verdict *verdict, const struct variable *variab
 /* Sets the baseline's time beside those with the variable's other values. Returns the largest change, or NaN. */
 static double say_values(struct verdict *verdict, const struct variable *variable)
 {
-    const json_t *baseline = study_design(verdict->results, verdict->baseline);
+    const json_t *baseline = results_design(verdict->results, verdict->baseline);
     double largest = NAN;
 
     SAY(verdict, "Against %s %s (%s", variable->knob->name,
@@ -119,7 +123,7 @@ static double say_values(struct verdict *verdict, const struct variable *variabl
     SAY(verdict, ")");
     for (size_t choice = 0, said = 0; choice < variable->count; choice++) {
         const json_t *design = variant(verdict, variable, choice);
-        const double extra = number_in(design, "cost") - number_in(baseline, "cost");
+        const double extra = number_of(design, "cost") - number_of(baseline, "cost");
 
         if (design == baseline)
             continue;
@@ -159,7 +163,7 @@ void judge_variable(struct verdict *verdict, const struct variable *variable)
     if (fabs(at_baseline) < SLIGHT)
         say_reason(verdict, variable, 0, variable->count - 1);
     if (fabs(log1p(anywhere.change)) > fabs(log1p(at_baseline)) + 5 * SLIGHT || !(fabs(at_baseline) >= SLIGHT)) {
-        g_autofree char *label = point_label(verdict->study, anywhere.point, NULL);
+        g_autofree char *label = point_label(verdict->study, anywhere.point, verdict->study->collectives);
 
         SAY(verdict, "%s It matters most for %s: ", g_str_has_suffix(verdict->text->str, ".") ? "" : ".", label);
         say_change(verdict, anywhere.change);

@@ -9,19 +9,11 @@ enum {
     LETTERS = 26,
 };
 
-static bool ran_itself(const json_t *point)
-{
-    const char *name = text_of(point, "algorithm");
-    const size_t length = strcspn(name, ",");
-
-    return point && strncmp(name, text_of(point, "ran"), length) == 0 && !text_of(point, "ran")[length];
-}
-
 /* Whether an algorithm that runs at some sizes could not take this one. A selector never runs itself. */
 static bool fell_back(const struct results *results, const json_t *point)
 {
-    for (size_t size = 0; point && !ran_itself(point) && size < results->sizes; size++)
-        if (ran_itself(results_point(results, results->featured, size, text_of(point, "algorithm"))))
+    for (size_t size = 0; point && !point_ran_itself(point) && size < results->sizes; size++)
+        if (point_ran_itself(results_point(results, results->featured, size, text_of(point, "algorithm"))))
             return true;
     return false;
 }
@@ -110,7 +102,7 @@ static void add_ranking_row(struct page *page, size_t row, const void *data)
     const char *name = text_of(point, "algorithm");
 
     page_add(page, "<tr class=\"%s\"><td class=\"name\">%s", row == 0 ? "featured" : "", name);
-    if (is_given(point, "ran") && !ran_itself(point))
+    if (is_given(point, "ran") && !point_ran_itself(point))
         page_add(page, "<small>ran %s</small>", text_of(point, "ran"));
     page_add(page, "</td>");
     page_time_cells(page, point, number_of(ranking->pdata[ranking->len - 1], "time_s"), row == 0 ? 0 : CHART_GREY);

@@ -1,5 +1,6 @@
 libsimulator_la_SOURCES += \
     src/study/report/algorithms.c \
+    src/study/report/by_collective.c \
     src/study/report/chart.c \
     src/study/report/chart.h \
     src/study/report/curves.c \

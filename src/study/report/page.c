@@ -17,10 +17,19 @@ void page_add(struct page *page, const char *format, ...)
     g_string_append(page->body, markup);
 }
 
+static char *with_subject(const struct page *page, const char *text, const char *joint)
+{
+    return g_strjoin(joint, text, page->subject, NULL);
+}
+
 void page_section(struct page *page, const char *id, const char *link, const char *heading)
 {
-    page_add(page, "</section>\n<section id=\"%s\">\n<h2>%s</h2>\n", id, heading);
-    page_add(&(struct page){.body = page->contents}, "<a href=\"#%s\">%s</a>\n", id, link);
+    g_autofree char *own_id = with_subject(page, id, "-");
+    g_autofree char *own_link = with_subject(page, link, ": ");
+    g_autofree char *own_heading = with_subject(page, heading, ": ");
+
+    page_add(page, "</section>\n<section id=\"%s\">\n<h2>%s</h2>\n", own_id, own_heading);
+    page_add(&(struct page){.body = page->contents}, "<a href=\"#%s\">%s</a>\n", own_id, own_link);
 }
 
 void page_picture(struct page *page, const char *svg, const GError *failure)
@@ -37,8 +46,9 @@ void page_chart(struct page *page, const char *id, const struct chart *chart)
 {
     g_autoptr(GError) failure = NULL;
     g_autofree char *svg = chart_svg(chart, &failure);
+    g_autofree char *own_id = with_subject(page, id, "-");
 
-    page_add(page, "<figure id=\"%s\">\n", id);
+    page_add(page, "<figure id=\"%s\">\n", own_id);
     page_picture(page, svg, failure);
     page_add(page, "</figure>\n");
 }

@@ -8,7 +8,8 @@
 
 struct page {
     GString *body;
-    GString *contents; /* the links to the sections */
+    GString *contents;   /* the links to the sections */
+    const char *subject; /* of the sections being added, where several have the same heading; else NULL */
 };
 
 /* Only the format is markup: whatever is filled in stays text. */

@@ -23,7 +23,7 @@ static void add_list(struct page *page, const json_t *sentences, size_t first)
 static void add_time_tile(struct page *page, const struct results *results, const json_t *winner)
 {
     const json_t *target = json_object_get(results->json, "target");
-    const bool met = json_is_true(json_object_get(results_design(results, results->featured), "meets_target"));
+    const bool met = flag_of(results_design(results, results->featured), "meets_target");
 
     page_add(page, "<div><dt>Time");
     if (number_of(winner, "bytes") > 0)
@@ -46,8 +46,10 @@ static void add_tiles(struct page *page, const struct results *results)
 
     if (!winner)
         return;
-    page_add(page, "<p class=\"aside\">%s: <b>%s</b></p>\n<dl class=\"tiles\">\n", results->why_featured,
-             text_of(design, "label"));
+    page_add(page, "<p class=\"aside\">%s: <b>%s</b>", results->why_featured, text_of(design, "label"));
+    if (page->subject)
+        page_add(page, ", for <b>%s</b>", page->subject);
+    page_add(page, "</p>\n<dl class=\"tiles\">\n");
     add_time_tile(page, results, winner);
     if (cost > 0)
         page_add(page, "<div><dt>Cost</dt><dd>%s<small>%s %s</small></dd></div>\n",
@@ -71,6 +73,20 @@ static void add_tiles(struct page *page, const struct results *results)
     page_add(page, "</dl>\n");
 }
 
+static void for_each_collective(struct page page, const struct results *results,
+                                void (*add)(struct page *page, const struct results *part))
+{
+    json_auto_t *parts = results_by_collective(results->json);
+
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        g_auto(Results) part = results_index(json_array_get(parts, i));
+
+        page.subject = is_given(part.json, "collective") ? text_of(part.json, "collective") : NULL;
+        if (part.failures < json_array_size(part.points))
+            add(&page, &part);
+    }
+}
+
 static void add_answer(struct page *page, const struct results *results)
 {
     const json_t *json = results->json;
@@ -86,7 +102,7 @@ static void add_answer(struct page *page, const struct results *results)
         add_list(page, verdict, 1);
         page_add(page, "</div>\n");
     }
-    add_tiles(page, results);
+    for_each_collective(*page, results, add_tiles);
     if (results->failures > 0)
         page_add(page,
                  "<p class=\"warning\">%s of the %s points <a href=\"#failures\">failed</a>, and count in none of "
@@ -168,17 +184,20 @@ static void section_failures(struct page *page, const struct results *results)
                                              &(struct failures){results, by_message}});
 }
 
+static void add_comparisons(struct page *page, const struct results *results)
+{
+    section_algorithms(page, results);
+    section_winners(page, results);
+    section_scaling(page, results);
+    section_designs(page, results);
+    section_explanations(page, results);
+}
+
 static void add_sections(struct page *page, const struct results *results)
 {
     const json_t *json = results->json;
 
-    if (results->failures < json_array_size(results->points)) {
-        section_algorithms(page, results);
-        section_winners(page, results);
-        section_scaling(page, results);
-        section_designs(page, results);
-        section_explanations(page, results);
-    }
+    for_each_collective(*page, results, add_comparisons);
     section_topology(page, results);
     page_section(page, "assumptions", "Assumptions", "Assumptions");
     page_add(page, "<p class=\"aside\">All times are predictions of a model, not measurements.</p>\n");
@@ -201,7 +220,7 @@ char *report_html(const json_t *json, GError **error)
     g_autoptr(GString) contents = g_string_new(NULL);
     struct page page = {.body = g_string_new(NULL)};
 
-    add_sections(&(struct page){sections, contents}, &results);
+    add_sections(&(struct page){.body = sections, .contents = contents}, &results);
     page_add(&page,
              "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
              "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

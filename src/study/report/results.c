@@ -8,23 +8,12 @@ enum {
     LONGEST_LABEL = 56
 };
 
-const char *text_of(const json_t *object, const char *key)
+bool point_ran_itself(const json_t *point)
 {
-    const char *text = json_string_value(json_object_get(object, key));
+    const char *name = text_of(point, "algorithm");
+    const size_t length = strcspn(name, ",");
 
-    return text ? text : "";
-}
-
-double number_of(const json_t *object, const char *key)
-{
-    return json_number_value(json_object_get(object, key));
-}
-
-bool is_given(const json_t *object, const char *key)
-{
-    const json_t *value = json_object_get(object, key);
-
-    return value && !json_is_null(value);
+    return point && strncmp(name, text_of(point, "ran"), length) == 0 && !text_of(point, "ran")[length];
 }
 
 const json_t *results_design(const struct results *results, size_t design)
@@ -45,9 +34,8 @@ bool results_is_what_if(const struct results *results, size_t design)
     for (size_t i = 0; i < json_array_size(knobs); i++) {
         const json_t *knob = json_array_get(knobs, i);
 
-        if (json_is_true(json_object_get(knob, "what_if")) &&
-            !json_equal(json_object_get(chosen, text_of(knob, "name")),
-                        json_array_get(json_object_get(knob, "values"), 0)))
+        if (flag_of(knob, "what_if") && !json_equal(json_object_get(chosen, text_of(knob, "name")),
+                                                    json_array_get(json_object_get(knob, "values"), 0)))
             return true;
     }
     return false;
@@ -57,10 +45,10 @@ static int compare_points(const void *a, const void *b)
 {
     const json_t *left = *(const json_t *const *)a;
     const json_t *right = *(const json_t *const *)b;
-    const int by_title = json_is_true(json_object_get(right, "best")) - json_is_true(json_object_get(left, "best"));
+    const int by_best = flag_of(right, "best") - flag_of(left, "best");
     const double difference = number_of(left, "time_s") - number_of(right, "time_s");
 
-    return by_title ? by_title : (difference > 0) - (difference < 0);
+    return by_best ? by_best : (difference > 0) - (difference < 0);
 }
 
 GPtrArray *results_ranking(const struct results *results, size_t design, size_t size)

@@ -1,10 +1,10 @@
-/* A study's results, indexed for the sections of its report. doc/studies.md describes the JSON. */
+/* A study's results, indexed for its verdict and its report. doc/studies.md describes the JSON. */
 #ifndef COLLSIM_STUDY_REPORT_RESULTS_H
 #define COLLSIM_STUDY_REPORT_RESULTS_H
 
+#include "study/json_fields.h"
+
 #include <glib.h>
-#include <jansson.h>
-#include <stdbool.h>
 
 struct results {
     const json_t *json;
@@ -26,15 +26,13 @@ void results_clear(struct results *results);
 typedef struct results Results;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Results, results_clear)
 
-/* For a key or an object that is missing or null, these give "", 0 and false. */
-const char *text_of(const json_t *object, const char *key);
-double number_of(const json_t *object, const char *key);
-bool is_given(const json_t *object, const char *key);
+/* Whether the point's algorithm ran itself, and not a fallback or a selector's choice. */
+bool point_ran_itself(const json_t *point);
 
 const json_t *results_design(const struct results *results, size_t design);
 double results_bytes(const struct results *results, size_t size);
 
-/* Whether the design is another one with a fault or a second job, and so not one to choose. */
+/* Whether the design is another one with a fault, a second job or a later collective, and so not one to choose. */
 bool results_is_what_if(const struct results *results, size_t design);
 
 /* The points of a design and size that did not fail, fastest first. */
@@ -53,5 +51,9 @@ int results_colour(const struct results *results, const char *algorithm);
 /* A design's label without the knob `except`, which may be NULL. A long one has only the values. The caller frees it.
  */
 char *results_short_label(const struct results *results, size_t design, const char *except);
+
+/* In by_collective.c: an array of the results as they would be for each collective alone. Each
+ * names it under `collective`. A study that does not vary the collective gives only itself. */
+json_t *results_by_collective(const json_t *json);
 
 #endif
