@@ -1,3 +1,4 @@
+#include "base/choices.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/grid.h"
@@ -78,11 +79,13 @@ static bool parse_options(struct request *request, struct machine *machine, GStr
 
 static bool read_library(struct request *request, GError **error)
 {
+    const int format =
+        word_among("--format", request->format, (const char *[]){OPEN_MPI.format, MPICH_LIBRARY.format, NULL}, error);
     struct tuning *tuning = &request->tuning;
 
-    tuning->library = strcmp(request->format, OPEN_MPI.format) == 0 ? &OPEN_MPI : &MPICH_LIBRARY;
-    if (strcmp(request->format, tuning->library->format) != 0)
-        return refuse(error, "unknown --format '%s'; the valid ones are ompi mpich", request->format);
+    if (format < 0)
+        return false;
+    tuning->library = format == 0 ? &OPEN_MPI : &MPICH_LIBRARY;
     if (request->buffers && !buffers_from_word("--buffers", request->buffers, &tuning->on_gpus, error))
         return false;
     tuning->keep_order = request->keep_order;

@@ -1,6 +1,6 @@
 /* MPICH's selection file: nested objects whose keys are tests, of which the first that holds is entered. */
 #include "colls/arithmetic.h"
-#include "platform/placement.h"
+#include "study/machine.h"
 #include "study/tune/mpich_choices.h"
 #include "study/tune/tune.h"
 
@@ -28,12 +28,9 @@ static bool tunes(enum collective collective)
 /* Whether the ranks are on several nodes, and share some. */
 static bool has_two_levels(const struct sim_setup *setup)
 {
-    g_autoptr(GHashTable) nodes = g_hash_table_new(NULL, NULL);
+    const int nodes = count_used_nodes(setup);
 
-    for (int rank = 0; rank < setup->ranks; rank++)
-        g_hash_table_add(nodes,
-                         GINT_TO_POINTER(platform_host_node(setup->platform, placement_host(setup->slots, rank))));
-    return g_hash_table_size(nodes) > 1 && g_hash_table_size(nodes) < (guint)setup->ranks;
+    return nodes > 1 && nodes < setup->ranks;
 }
 
 /* As installed, MPICH splits these calls by node. Its selector here has only the flat algorithms. */
