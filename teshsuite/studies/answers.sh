@@ -36,6 +36,14 @@ sed -i 's/redbcast/rdb/' study.ini
 plan
 says 'fastest algorithm is rdb at 8 B'
 
+study 'platform = round.xml' 'collective = scan' 'ranks = 2' 'size = 8' 'algorithms = all'
+plan
+grep -q 'all leaves out automatic' errors.txt || fail "no note of automatic: $(cat errors.txt)"
+sed -i 's/= all/= all, automatic/' study.ini
+plan
+same "all algorithms" "$(result '.algorithms | join(" ")')" "$(collsim bench scan --np 2 --bytes 8 --algorithm all --json 2>/dev/null |
+    jq -r 'map(.algorithm) | join(" ")')"
+
 # Only the random designs are repeated, and each repeat is what bench gives with that seed.
 study 'platform = cpu-infiniband' 'collective = alltoall' 'nodes = 16' 'radix = 8' 'routing = static, ecmp' \
     'algorithm = pair' 'size = 1MiB' 'repeats = 3' 'seed = 7'

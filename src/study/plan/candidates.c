@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+static const char AUTOMATIC[] = "automatic";
+
 char *algorithm_assignment(enum collective collective, const char *algorithm)
 {
     if (collective < COLLECTIVE_COUNT)
@@ -48,10 +50,27 @@ static bool is_for_another(const struct study *study, enum collective collective
     return false;
 }
 
-static bool add_candidates(struct study *study, size_t choice, const char *text, GPtrArray *all, GError **error)
+/* As for bench, but `all` leaves out the selector that would only time the others again. */
+static GStrv names_for(enum collective collective, const char *text, bool *left_out)
 {
-    const enum collective collective = study_collective(study, choice);
-    g_auto(GStrv) names = choices_split(collective, text);
+    g_auto(GStrv) items = choices_split(COLLECTIVE_COUNT, text);
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+
+    for (char **item = items; *item; item++) {
+        g_auto(GStrv) meant = choices_split(collective, *item);
+
+        for (char **name = meant; *name; name++)
+            if (g_str_equal(*item, AUTOMATIC) || !g_str_equal(*name, AUTOMATIC))
+                g_strv_builder_add(names, *name);
+            else
+                *left_out = !g_strv_contains((const char *const *)items, AUTOMATIC);
+    }
+    return g_strv_builder_end(names);
+}
+
+static bool add_candidates(struct study *study, enum collective collective, char **names, GPtrArray *all,
+                           GError **error)
+{
     GHashTable *own = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
     g_ptr_array_add(study->tried, own);
@@ -77,10 +96,16 @@ bool candidates_read(struct study *study, GError **error)
         return true;
 
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(g_free);
+    bool left_out = false;
     study->tried = g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    for (size_t choice = 0; choice < study_collective_count(study); choice++)
-        if (!add_candidates(study, choice, entry->value, all, error))
+    for (size_t choice = 0; choice < study_collective_count(study); choice++) {
+        g_auto(GStrv) names = names_for(study_collective(study, choice), entry->value, &left_out);
+
+        if (!add_candidates(study, study_collective(study, choice), names, all, error))
             return study_locate(study, "algorithms", error);
+    }
+    if (left_out)
+        note("note: all leaves out automatic, which would only time the others again; add its name to have it");
     g_ptr_array_add(all, NULL);
     study->algorithms = (GStrv)g_ptr_array_steal(all, NULL);
     return true;

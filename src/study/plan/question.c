@@ -116,6 +116,8 @@ json_t *plan_assumptions(const struct plan *plan, size_t baseline)
            "Computation takes the time that the study gives, and communication does not slow it down.");
     say_if(sentences, any_run_has(plan, "measures"),
            "The program's computation is measured, so its times vary from run to run.");
+    say_if(sentences, study_entry(study, "nodes") && study_entry(study, "second-job"),
+           "A second job comes with nodes of its own, so the fabric is larger with it, and random choices differ.");
     say_if(sentences, study->prices->len > 0, "A cost counts only the items that the study prices.");
     json_array_append_new(sentences,
                           any_run_has(plan, "random")

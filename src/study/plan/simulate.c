@@ -71,6 +71,16 @@ static bool open_machine(struct machine *machine, const struct plan *plan, const
     return true;
 }
 
+/* As for its first run. */
+static bool open_design(struct machine *machine, const struct plan *plan, size_t design, GError **error)
+{
+    struct run run = {.design = design};
+
+    while (!design_tries(plan->study, design, run.algorithm))
+        run.algorithm++;
+    return open_machine(machine, plan, &run, error);
+}
+
 static bool uses_gpus(const struct study *study, const struct machine *machine)
 {
     return study->buffers ? g_str_equal(study->buffers, "gpu") : platform_node_gpus(machine->setup.platform, 0) > 0;
@@ -136,8 +146,7 @@ json_t *simulate_survey(const struct plan *plan, size_t design, GError **error)
     g_auto(Machine) machine = {0};
     struct bill bill;
 
-    if (!open_machine(&machine, plan, &(struct run){.design = design}, error) ||
-        !check_workload(study, design, &machine, error))
+    if (!open_design(&machine, plan, design, error) || !check_workload(study, design, &machine, error))
         return NULL;
 
     const bool has_bill = platform_bill(machine.setup.platform, &bill, study->prices->len > 0 ? error : NULL);
@@ -159,7 +168,7 @@ json_t *simulate_topology(const struct plan *plan, size_t design, GError **error
 {
     g_auto(Machine) machine = {0};
 
-    if (!open_machine(&machine, plan, &(struct run){.design = design}, error))
+    if (!open_design(&machine, plan, design, error))
         return NULL;
 
     g_autofree char *text = export_text(machine.setup.platform);
