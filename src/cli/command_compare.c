@@ -74,7 +74,7 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
         if (!settings_assign(comparison->given, *assignment, error))
             return false;
     comparison->testbed =
-        (struct testbed){machine, .keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
+        (struct testbed){machine, .imitation.keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
     comparison->measurements = measurements_new();
 
     /* One --measured may be followed by several runs. */

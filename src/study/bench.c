@@ -189,6 +189,32 @@ static void explain(const struct bench *bench, const struct caller *callers, str
     result->explanation = explain_against(bench->sim, end, &bound);
 }
 
+static bool has_too_many(const struct bench *bench)
+{
+    return bench->point->most_messages && mail_message_count(bench->sim->mail) > bench->point->most_messages;
+}
+
+static bool stop_past_limit(void *data)
+{
+    const struct bench *bench = data;
+
+    return has_too_many(bench) && !fail(&bench->sim->failure, STATUS_FAILURE, "too many messages");
+}
+
+/* Without a `result`, it only runs. */
+static bool simulate(struct bench *bench, const struct caller *callers, struct bench_result *result, GError **error)
+{
+    bench->sim->settle = bench->point->most_messages ? stop_past_limit : NULL;
+    bench->sim->settle_data = bench;
+    if (sim_run(bench->sim, error))
+        return !result || summarise(bench, callers, result, error);
+    if (!result || !has_too_many(bench))
+        return false;
+    g_clear_error(error);
+    *result = (struct bench_result){.ran = "", .time = INFINITY, .mean_time = INFINITY};
+    return true;
+}
+
 /* Ranks below `first` stay away. Without a `result`, it only counts the messages that were sent. */
 static bool run(const struct sim_setup *setup, const struct bench_point *point, int first, struct bench_result *result,
                 uint64_t *sent, GError **error)
@@ -202,7 +228,7 @@ static bool run(const struct sim_setup *setup, const struct bench_point *point, 
 
     struct bench bench = {point, sim, communicator_open(sim->collectives, 0, setup->ranks, NULL), .memories = memories};
     g_autofree struct caller *callers = schedule_callers(&bench, first);
-    const bool succeeded = sim_run(sim, error) && (!result || summarise(&bench, callers, result, error));
+    const bool succeeded = simulate(&bench, callers, result, error);
     if (!result)
         *sent = mail_message_count(sim->mail);
     else if (succeeded && setup->explain)

@@ -71,3 +71,10 @@ cp third.xml kept.xml
 fails_with 2 "-o is required" -- collsim calibrate --platform plain.xml --measured 2x1:long.csv
 fails_with 2 "has only 2" -- collsim calibrate --platform plain.xml --measured 3x1:long.csv -o third.xml
 cmp kept.xml third.xml
+
+# A row with too many messages is left out: here a ring of 8,064.
+printf '%s\n' benchmark,buffers,operation,bytes,time_us osu,host,allreduce,{4\,9,64\,10,1024\,20,65536\,300} >ring.csv
+collsim calibrate --platform cpu-infiniband --measured 8x8:ring.csv --cfg=smpi/coll-selector:ompi-4.0 --effort 0.015 \
+    -o ring.xml >report.txt 2>notes.txt
+grep -q "allreduce of 65536 bytes is left out" notes.txt || fail "no note: $(cat notes.txt)"
+grep -qE '^all +3 of 4 ' report.txt || fail "the rows in $(cat report.txt)"

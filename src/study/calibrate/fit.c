@@ -4,6 +4,7 @@
 #include <math.h>
 
 static const double MESSAGES = 1e5; /* for simulating the samples once */
+static const double MOST_FOR_A_ROW = 4e5;
 static const double USUAL_SPREAD = 2;
 static const double SETTLED = 0.01; /* a round that gains less of the loss ends a stage */
 
@@ -225,18 +226,40 @@ static void conclude(const struct search *search, struct fit_result *result)
     result->changes = search_changes(search, search->best->levels);
 }
 
+/* Without rows that take too many messages, as a long ring that never gets steady does. */
+static bool predict_before(struct testbed *testbed, struct fit_result *result, GError **error)
+{
+    GPtrArray *samples = result->samples;
+    guint kept = 0;
+
+    result->before = g_new0(struct prediction, samples->len);
+    if (!predict(testbed, &(struct trial){NULL, samples, result->before}, 1, error))
+        return false;
+    for (guint i = 0; i < samples->len; i++) {
+        const struct sample *sample = samples->pdata[i];
+
+        result->before[kept] = result->before[i];
+        samples->pdata[kept] = samples->pdata[i];
+        if (isfinite(result->before[i].time))
+            kept++;
+        else
+            note("note: %s: %s of %zu bytes is left out: it takes too long to simulate, unless --effort is higher",
+                 sample->series->file, experiment_name(&sample->series->experiment), sample->bytes);
+    }
+    g_ptr_array_set_size(samples, (int)kept);
+    return kept > 0 || refuse(error, "no measurements are left; add a smaller run, or raise --effort");
+}
+
 bool fit_platform(const struct fit_request *request, struct fit_result *result, GError **error)
 {
     struct search search;
 
+    request->testbed->imitation.most_messages = (uint64_t)fmin(1 + MOST_FOR_A_ROW * request->effort, 1e18);
     result->samples = thin_samples(request->testbed, request->measurements, MESSAGES * request->effort, error);
-    if (!result->samples)
+    if (!result->samples || !predict_before(request->testbed, result, error))
         return false;
     result->findings = list_findings(request, result->samples);
-    result->before = g_new0(struct prediction, result->samples->len);
     result->after = g_new0(struct prediction, result->samples->len);
-    if (!predict(request->testbed, &(struct trial){NULL, result->samples, result->before}, 1, error))
-        return false;
     search_init(&search, request, result);
 
     const bool found = run_stages(&search, error);

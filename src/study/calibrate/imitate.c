@@ -104,16 +104,17 @@ static bool choose_nccl(struct sim_setup *setup, const struct series *series, GE
     return true;
 }
 
-bool imitate(const struct sim_setup *setup, bool keep_selector, const struct sample *sample,
+bool imitate(const struct sim_setup *setup, const struct imitation *imitation, const struct sample *sample,
              struct prediction *prediction, GError **error)
 {
     const struct series *series = sample->series;
     const enum pattern pattern = series->experiment.pattern;
-    const struct bench_point point = point_of(sample);
+    struct bench_point point = point_of(sample);
     g_autoptr(GArray) pair = g_array_new(FALSE, FALSE, sizeof(int));
     struct sim_setup own = *setup;
     struct bench_result result;
 
+    point.most_messages = imitation->most_messages;
     own.ranks = series_ranks(series);
     if (pattern != COLLECTIVE_CALL) {
         const int hosts[] = {placement_host(setup->slots, 0),
@@ -122,7 +123,8 @@ bool imitate(const struct sim_setup *setup, bool keep_selector, const struct sam
         own.slots = g_array_append_vals(pair, hosts, 2);
         own.selection.chosen[point.collective] = choice_of(&PAIR_TESTS[pattern].row);
     }
-    if ((series->experiment.benchmark == NCCL_TESTS && !keep_selector && !choose_nccl(&own, series, error)) ||
+    if ((series->experiment.benchmark == NCCL_TESTS && !imitation->keep_selector &&
+         !choose_nccl(&own, series, error)) ||
         !bench_run(&own, &point, &result, error))
         return false;
     prediction->time = pattern == COLLECTIVE_CALL ? result.mean_time : result.time / PAIR_TESTS[pattern].messages;

@@ -11,8 +11,13 @@ struct prediction {
     char ran[40];
 };
 
-/* The setup has a place for each rank of the sample's run. With `keep_selector`, nccl-tests does not imply nccl. */
-bool imitate(const struct sim_setup *setup, bool keep_selector, const struct sample *sample,
+struct imitation {
+    bool keep_selector;     /* the user named one, so nccl-tests does not imply nccl */
+    uint64_t most_messages; /* unless 0, a sample that needs more gets an infinite time */
+};
+
+/* The setup has a place for each rank of the sample's run. */
+bool imitate(const struct sim_setup *setup, const struct imitation *imitation, const struct sample *sample,
              struct prediction *prediction, GError **error);
 
 #endif

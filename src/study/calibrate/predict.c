@@ -84,7 +84,7 @@ static char *run_task(void *data, size_t index, GError **error)
     for (guint i = 0; i < task->indices->len; i++) {
         const struct sample *sample = task_sample(task, i);
 
-        if (!imitate(&machine.setup, testbed->keep_selector, sample, &predictions[i], error)) {
+        if (!imitate(&machine.setup, &testbed->imitation, sample, &predictions[i], error)) {
             g_prefix_error(error, "%s: %s of %zu bytes: ", sample->series->file,
                            experiment_name(&sample->series->experiment), sample->bytes);
             return NULL;

@@ -7,7 +7,7 @@
 
 struct testbed {
     const struct machine *machine; /* as given; only child processes open it */
-    bool keep_selector;            /* the user named one */
+    struct imitation imitation;
     bool has_spoken; /* opening the platform gives the same notes each time, so only the first are shown */
 };
 

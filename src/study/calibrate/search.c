@@ -7,6 +7,7 @@ enum {
     STEPS_FOR_CHOICE = 3
 };
 
+static const double TOO_LONG = 1e30; /* the time of a row that has too many messages, which rules its trial out */
 static const double SHORTEST_REACH = 0.05;
 static const double LONGEST_REACH = 2;
 static const double UNDETERMINED = 0.25; /* standard error of a level */
@@ -90,7 +91,7 @@ static bool simulate_rows(const struct search *search, struct estimate *const *e
     for (size_t i = 0; i < count; i++)
         for (guint row = 0, next = 0; row < search->problem.rows; row++)
             if (series_has(samples[row]->series, aspects[i]))
-                estimates[i]->times[row] = fmax(trials[i].predictions[next++].time, 1e-12);
+                estimates[i]->times[row] = fmin(fmax(trials[i].predictions[next++].time, 1e-12), TOO_LONG);
     return true;
 }
 
@@ -137,9 +138,18 @@ bool search_find_slopes(struct search *search, GError **error)
         for (guint row = 0; row < problem->rows; row++) {
             const double growth = probe->times[row] / search->best->times[row] - 1;
 
-            problem->slopes[column * problem->rows + row] = fabs(growth) > 1e-6 ? growth / change : 0;
+            problem->slopes[column * problem->rows + row] =
+                fabs(growth) > 1e-6 && probe->times[row] < TOO_LONG ? growth / change : 0;
         }
     }
+    return true;
+}
+
+static bool is_complete(const struct problem *problem, const struct estimate *estimate)
+{
+    for (guint row = 0; row < problem->rows; row++)
+        if (estimate->times[row] >= TOO_LONG)
+            return false;
     return true;
 }
 
@@ -189,7 +199,8 @@ bool search_descend(struct search *search, int steps, double *gain, GError **err
         const double gained = loss - problem_loss(problem, next);
         g_debug("loss %g at noise %.3f: a step promised %g and gained %g", loss, problem->noise, promised, gained);
         adjust_reach(search, next, gained / promised);
-        problem_learn(problem, search->best, next, gained > 0);
+        if (is_complete(problem, next))
+            problem_learn(problem, search->best, next, gained > 0);
         if (gained > 0) {
             loss -= gained;
             adopt(search, &next);
@@ -222,6 +233,8 @@ static bool adapt_to_choice(const struct search *search, const struct fittable *
     *loss = INFINITY;
     if (!simulate_rows(&other, adapted, &choice->acts_on, 1, error))
         return false;
+    if (!is_complete(problem, other.best))
+        return true;
 
     g_autoptr(Estimate) hoped = problem_solve(problem, other.best);
     const double present = problem_loss(problem, search->best);
