@@ -31,7 +31,8 @@ eval "flags=($(PKG_CONFIG_PATH=$libdir/pkgconfig pkg-config --define-prefix --cf
 cc -o alltoall "$examples/alltoall.c" "${flags[@]}"
 smpicc -o wrapped "$examples/alltoall.c"
 for program in ./alltoall ./wrapped "$libdir/collsim/libmpi.so.12" "$libdir/collsim/libcollsim-trace.so"; do
-    ldd "$program" | grep -F "=> $libdir/collsim/libmpich.so.12" || fail "$program has another MPI: $(ldd "$program")"
+    found=$(ldd "$program" | grep -oP 'libmpich.so.12 => \K.*(?= \()')
+    [ "$found" -ef "$libdir/collsim/libmpich.so.12" ] || fail "$program has another MPI: $found"
 done
 
 # Between them these load each of our libraries, in forked ranks and in ranks behind a wrapper.
