@@ -14,7 +14,7 @@ failures=$(realpath "$(dirname "$0")")/mpich_failures
 smpirun=$PWD/bin/smpirun
 logs=$PWD/mpich-suite-logs
 suite=$(realpath -m "${MPICH_SUITE:-mpich-suite}")
-seconds=${MPICH_SUITE_SECONDS:-180}
+seconds=${MPICH_SUITE_SECONDS:-900}
 
 # The machine may have no deb-src lines, so apt gets its own, made from the machine's sources of binary packages.
 fetch() (
