@@ -5,6 +5,7 @@
 
 static const double MESSAGES = 1e5; /* for simulating the samples once */
 static const double MOST_FOR_A_ROW = 4e5;
+static const double MOST_NOISE = 0.25; /* or a poor start would pass for noisy data, and the priors would hold it */
 static const double USUAL_SPREAD = 2;
 static const double SETTLED = 0.01; /* a round that gains less of the loss ends a stage */
 
@@ -146,7 +147,7 @@ static bool run_rounds(struct search *search, int rounds, GError **error)
         /* The noise is what will remain after the steps rather than what is there before them. */
         problem->noise = problem_noise(problem, search->best);
         g_autoptr(Estimate) hoped = problem_solve(problem, search->best);
-        problem->noise = fmax(problem_noise(problem, hoped), problem->noise / 4);
+        problem->noise = fmin(fmax(problem_noise(problem, hoped), problem->noise / 4), MOST_NOISE);
         if (!search_descend(search, STEPS, &gain, error))
             return false;
         if (gain < SETTLED)
