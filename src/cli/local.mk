@@ -47,5 +47,6 @@ bin_smpif90_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED_COMPILER='"mpif90.mpich"' -DCOMP
 bin_smpif90_LDADD = libbase.la
 
 # Plug-ins call back into the program.
-bin_smpirun_LDFLAGS = -export-dynamic
-bin_collsim_LDFLAGS = -export-dynamic
+bin_smpirun_LDFLAGS = -Wl,--dynamic-list=$(srcdir)/src/cli/exports.txt
+bin_collsim_LDFLAGS = $(bin_smpirun_LDFLAGS)
+EXTRA_DIST += src/cli/exports.txt

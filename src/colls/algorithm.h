@@ -26,7 +26,7 @@ enum need {
     EQUAL_NODES = 1 << 16,
     CONSECUTIVE_NODES = 1 << 17,
     ORDER_KEPT_BY_NODES = 1 << 18, /* commutative, or consecutive */
-    ON_GPUS = 1 << 19,             /* and the whole communicator, not a group of it */
+    ON_GPUS = 1 << 19,             /* and not in a group. This and the next mark NCCL's rows, and no plug-in's */
     REDUCING_SWITCH = 1 << 20,
     ONE_NODE = 1 << 21,
 };
@@ -46,7 +46,7 @@ struct parameters {
     int radix;
     int requests; /* in progress at once; 0 for no limit */
     enum tree_shape shape;
-    int protocol; /* of NCCL; only a row's preset gives it */
+    int protocol; /* only for NCCL's rows */
 };
 
 const struct parameters *coll_parameters(const struct coll *coll);
@@ -56,7 +56,7 @@ size_t coll_segment(const struct coll *coll, size_t count);
 
 typedef void algorithm_body(struct coll *coll, const struct coll_args *args);
 
-/* New fields go at the end, so that plug-ins keep working. */
+/* Plug-ins keep working if new fields go at the very end: after those of `preset`, and so in struct parameters. */
 struct algorithm {
     const char *name;
     const char *also; /* other names, separated by spaces */

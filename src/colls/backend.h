@@ -24,6 +24,11 @@ struct tree_key {
     int size;
 };
 
+static inline bool tree_has_degree(enum tree_shape shape)
+{
+    return shape == TREE_CHAIN || shape == TREE_KNOMIAL || shape == TREE_KARY;
+}
+
 struct coll_backend {
     /* A blocking send differs only in what it costs the sender; it is waited for like the others. */
     struct transfer *(*send)(struct member *member, struct buffer buffer, int to, bool blocking);

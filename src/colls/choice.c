@@ -1,14 +1,13 @@
+/* Choices as text: reading them, and writing them back. */
 #include "colls/choice.h"
 
 #include "base/quantity.h"
 #include "colls/backend.h"
-#include "colls/needs.h"
 
 #include <string.h>
 
 enum {
-    MAX_HAND_OVERS = 16,
-    MAX_DEGREE = 1 << 22,
+    MAX_DEGREE = 1 << 22
 };
 
 /* In the order of enum parameter, and of enum tree_shape. */
@@ -106,6 +105,9 @@ bool choice_parse(enum collective collective, const char *text, struct choice *c
     for (char **item = items + 1; *item; item++)
         if (!parse_parameter(choice, *item, error))
             return false;
+    if (row->takes & SHAPE && choice->parameters.given & RADIX && !tree_has_degree(choice->parameters.shape))
+        return refuse(error, "%s: the shape %s has no radix; knomial, kary and chain have one", row->name,
+                      SHAPES[choice->parameters.shape]);
     return true;
 }
 
@@ -148,56 +150,4 @@ char *choice_in_words(const struct choice *choice)
     g_autofree char *parameters = parameters_in_words(&choice->parameters, choice->parameters.given, ",");
 
     return g_strconcat(choice->row->name, *parameters ? "," : "", parameters, NULL);
-}
-
-const struct algorithm *row_named(struct coll *coll, enum collective collective, const char *name)
-{
-    const struct algorithm *row = name ? table_find(collective, name) : NULL;
-
-    if (!row)
-        coll_fail(coll, "there is no %s algorithm '%s'", table_of(collective)->collective, name ? name : "");
-    return row;
-}
-
-static struct parameters handed_over(const struct parameters *old, const struct algorithm *row)
-{
-    struct parameters next = row->preset;
-
-    next.given = old->given & row->takes;
-    next.segment = next.given & SEGMENT ? old->segment : next.segment;
-    next.fanout = next.given & FANOUT ? old->fanout : next.fanout;
-    next.radix = next.given & RADIX ? old->radix : next.radix;
-    next.requests = next.given & REQUESTS ? old->requests : next.requests;
-    next.shape = next.given & SHAPE ? old->shape : next.shape;
-    return next;
-}
-
-/* As far as every rank can tell. */
-static bool has_no_elements(enum collective collective, const struct coll_args *args)
-{
-    return args->input.count == 0 && args->result.count == 0 && collective != COLL_BARRIER &&
-           (!(table_of(collective)->traits & UNEVEN) || table_shared_blocks(collective, args));
-}
-
-struct choice choice_resolve(struct choice choice, struct coll *coll, enum collective collective,
-                             const struct coll_args *args)
-{
-    struct coll probe = *coll;
-
-    probe.parameters = &choice.parameters;
-    for (int i = 0; i < MAX_HAND_OVERS; i++) {
-        const struct algorithm *row = choice.row;
-        const bool applies = needs_are_met(row->needs, &probe, args);
-
-        choice.is_idle |=
-            has_no_elements(collective, args) &&
-            (g_str_has_prefix(row->name, "ompi_") || g_str_has_prefix(row->name, "mpich_") || row->needs & ON_GPUS);
-        if (applies && row->run)
-            return choice;
-        choice.fell_back |= !applies;
-        choice.row = row_named(coll, collective,
-                               applies ? row->select(&probe, collective, args, &choice.parameters) : row->otherwise);
-        choice.parameters = handed_over(&choice.parameters, choice.row);
-    }
-    coll_fail(coll, "the fallbacks of %s go round in a circle", choice.row->name);
 }

@@ -1,4 +1,4 @@
-/* The kinds of collective. Ranks include this too, to name one on the wire. */
+/* The kinds of collective. Plug-ins and Open MPI's rules files depend on their numbers. */
 #ifndef COLLSIM_COLLS_COLLECTIVE_H
 #define COLLSIM_COLLS_COLLECTIVE_H
 

@@ -44,6 +44,7 @@ libsimulator_la_SOURCES += \
     src/colls/gather/trees.c \
     src/colls/group.c \
     src/colls/group.h \
+    src/colls/locality.c \
     src/colls/mesh.c \
     src/colls/mesh.h \
     src/colls/nccl/forest.c \
@@ -68,6 +69,7 @@ libsimulator_la_SOURCES += \
     src/colls/reduce_scatter/reduce_scatter.h \
     src/colls/reduce_scatter/ring.c \
     src/colls/reduce_scatter/table.c \
+    src/colls/resolve.c \
     src/colls/ring.h \
     src/colls/scan/scan.c \
     src/colls/scan/scan.h \

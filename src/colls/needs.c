@@ -33,7 +33,7 @@ G_STATIC_ASSERT((1 << G_N_ELEMENTS(WORDS)) - 1 == ALL_NEEDS);
 
 static bool are_equal(const struct blocks *blocks)
 {
-    for (int i = 1; i < blocks->count; i++)
+    for (int i = 1; (blocks->starts || blocks->groups) && i < blocks->count; i++)
         if (block(blocks, i).count != block(blocks, 0).count)
             return false;
     return true;
@@ -59,7 +59,7 @@ static bool is_met(enum need need, struct coll *coll, const struct coll_args *ar
         return elements > 1 &&
                coll_bytes(coll, (struct buffer){.count = elements / 2}) >= coll_parameters(coll)->segment;
     case EQUAL_BLOCKS:
-        return !args->input_blocks.starts || are_equal(&args->input_blocks);
+        return are_equal(&args->input_blocks) && are_equal(&args->result_blocks);
     case PREDEFINED_OPERATION:
         return args->op && args->op->predefined;
     case PREDEFINED_TYPE:

@@ -23,6 +23,25 @@ static bool check_names(const struct plugin_row *row, GError **error)
     return true;
 }
 
+static bool check_needs(const struct plugin_row *row, GError **error)
+{
+    const struct algorithm *algorithm = &row->algorithm;
+    const struct table *table = table_of(row->collective);
+    const bool lengths_are_private =
+        table->traits & UNEVEN && row->collective != COLL_ALLGATHERV && row->collective != COLL_REDUCE_SCATTER;
+
+    if (algorithm->needs & (ON_GPUS | REDUCING_SWITCH))
+        return refuse(error, "%s needs ON_GPUS or REDUCING_SWITCH, which are only for NCCL's rows", algorithm->name);
+    if (algorithm->needs & EQUAL_BLOCKS && lengths_are_private)
+        return refuse(error, "%s needs EQUAL_BLOCKS, which not every rank of %s can tell", algorithm->name,
+                      table->collective);
+    if (algorithm->needs && !(algorithm->otherwise && table_find(row->collective, algorithm->otherwise)))
+        return refuse(error,
+                      "%s has .needs, so .otherwise must name a %s algorithm that is built in or comes before it",
+                      algorithm->name, table->collective);
+    return true;
+}
+
 static bool check_row(const struct plugin_row *row, GError **error)
 {
     const struct algorithm *algorithm = &row->algorithm;
@@ -36,11 +55,7 @@ static bool check_row(const struct plugin_row *row, GError **error)
     if (algorithm->needs > ALL_NEEDS || algorithm->takes >= 2 * SHAPE ||
         (unsigned)algorithm->preset.shape >= TREE_SHAPE_COUNT)
         return refuse(error, "%s has a need, a parameter or a shape that this version does not know", algorithm->name);
-    if (algorithm->needs && !(algorithm->otherwise && table_find(row->collective, algorithm->otherwise)))
-        return refuse(error,
-                      "%s has .needs, so .otherwise must name a %s algorithm that is built in or comes before it",
-                      algorithm->name, table_of(row->collective)->collective);
-    return true;
+    return check_needs(row, error);
 }
 
 /* Rows are as far apart as they were long when the plug-in was built. Fields added since then are zero. */

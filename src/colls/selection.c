@@ -31,8 +31,9 @@ static bool check_selector(const char *name, GError **error)
         return true;
     if (stand_in && g_strv_contains(names, stand_in))
         return refuse(error, "SimGrid's %s selector is not implemented yet; the nearest is %s", name, stand_in);
-    return refuse(
-        error, "unknown smpi/coll-selector '%s'; the valid ones are default ompi ompi-4.0 mpich nccl automatic", name);
+
+    g_autofree char *valid = g_strjoinv(" ", (char **)names);
+    return refuse(error, "unknown smpi/coll-selector '%s'; the valid ones are %s", name, valid);
 }
 
 bool selection_from_settings(struct selection *selection, const struct settings *settings, GError **error)

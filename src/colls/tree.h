@@ -49,7 +49,7 @@ struct pace {
     } sending;
 };
 
-/* Both work in segments of that many elements. */
+/* Both work in segments of that many elements, as coll_segment gives: 0 only for an empty buffer. */
 void tree_bcast(struct coll *coll, const struct tree *tree, struct buffer buffer, size_t segment, struct pace pace);
 
 /* Adds what the children send to `sum`, in place, and sends that to the parent. */

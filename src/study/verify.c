@@ -1,6 +1,8 @@
 /* The cases that a check goes through. */
 #include "study/verify.h"
 
+#include "colls/backend.h"
+
 enum {
     LONG_BYTES = 40000, /* several segments of every preset size but the largest, and a rest */
     FEW_RANKS = 9,      /* up to this, every root and the long blocks of every collective are tried */
@@ -140,6 +142,9 @@ static struct parameters variation(const struct choice *choice, size_t element_s
     varied.radix = open & RADIX ? 2 * number + 1 : varied.radix;
     varied.requests = open & REQUESTS ? 2 * number - 1 : varied.requests;
     varied.shape = open & SHAPE ? (enum tree_shape)(number % TREE_SHAPE_COUNT) : varied.shape;
+    /* A report names the choice as a user may write it. */
+    if (open & SHAPE && !tree_has_degree(varied.shape))
+        varied.given &= ~(unsigned)RADIX;
     return varied;
 }
 

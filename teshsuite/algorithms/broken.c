@@ -104,6 +104,31 @@ static void meets_neighbours(struct coll *coll, const struct coll_args *args)
     coll_exchange(coll, NO_DATA, coll_shifted(coll, 1), NO_DATA, coll_shifted(coll, -1));
 }
 
+static void waits_twice(struct coll *coll, const struct coll_args *args)
+{
+    struct transfer *receive = coll_post_receive(coll, args->result, coll_shifted(coll, -1));
+
+    coll_post_send(coll, args->input, coll_shifted(coll, 1));
+    coll_wait_all(coll);
+    coll_wait(coll, receive);
+}
+
+/* It is not static, and collsim has a function of the same name. */
+algorithm_body allreduce_ring;
+void allreduce_ring(struct coll *coll, const struct coll_args *args)
+{
+    collect(coll, args, SKIPS);
+}
+
+/* It takes every block to be as long as the rank's own, so it is right only with its row's restriction. */
+static void cuts_evenly(struct coll *coll, const struct coll_args *args)
+{
+    const struct blocks blocks = blocks_even(args->result, coll_size(coll));
+
+    coll_run(coll, COLL_ALLGATHER,
+             &(struct coll_args){.input = args->input, .result = args->result, .result_blocks = blocks});
+}
+
 #define ROW(collective, function) PLUGIN_ROW(collective, .name = #function, .run = (function))
 
 const struct plugin_row collsim_algorithms[] = {
@@ -119,6 +144,9 @@ const struct plugin_row collsim_algorithms[] = {
     ROW(COLL_ALLGATHER, turns_wrong_way),
     ROW(COLL_BCAST, ignores_root),
     ROW(COLL_BARRIER, meets_neighbours),
+    ROW(COLL_BARRIER, waits_twice),
+    ROW(COLL_ALLREDUCE, allreduce_ring),
+    PLUGIN_ROW(COLL_ALLGATHERV, .name = "even", .run = cuts_evenly, .needs = EQUAL_BLOCKS, .otherwise = "bruck"),
     PLUGIN_ROW(COLL_ALLREDUCE, .name = "swaps_openly", .run = swaps, .needs = COMMUTATIVE, .otherwise = "sound"),
     {0},
 };

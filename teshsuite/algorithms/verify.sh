@@ -30,8 +30,23 @@ caught sends_first "deadlock when no send is buffered: rank 0 waits for rank 1 t
 caught turns_wrong_way "element 1 of the result: it comes from rank 4 instead of rank 1"
 caught ignores_root "root 1" "nothing was written"
 caught meets_neighbours "left before rank 0 came"
+caught waits_twice "waits twice for one transfer"
+caught allreduce_ring "contribution of rank 2 is missing"
+# Of the six counts, five give unequal blocks, on each of two placements.
+same "equal blocks in an allgatherv" "$(collsim verify --plugin broken.so --algorithm even --np 5)" \
+    "ok     allgatherv even: 24 calls, of which 10 fell back"
 same "sound rows" "$(collsim verify --plugin broken.so --algorithm sound,swaps_openly --np 5)" "ok     allreduce sound: 24 calls
 ok     allreduce swaps_openly: 24 calls, of which 12 fell back"
+
+# Each installed header stands alone, and both programs export every function that they declare.
+for header in "$BUILD"/include/collsim/colls/*.h; do
+    cc -std=c11 -Wall -Wextra -Wconversion -pedantic -Werror -fsyntax-only -x c "$header"
+done
+sed -nE '/^(static|typedef|#| |\/)/d; s/.*[ *]((coll|tree)_\w+)\(.*/\1/p' "$BUILD"/include/collsim/colls/*.h >declared.txt
+grep -qx tree_reduce declared.txt
+for program in collsim smpirun; do
+    ! grep -vxFf <(nm -Dj --defined-only "$BUILD/bin/$program") declared.txt || fail "$program does not export those"
+done
 
 # The example, in all three programs.
 plug_in example "$SRC/examples/two_way_ring.c"
@@ -59,6 +74,8 @@ refused 'PLUGIN_ROW(COLL_BCAST, .name = "ompi_chain", .run = nothing)' "ompi_cha
 refused 'PLUGIN_ROW(COLL_BCAST, .name = "a,b", .run = nothing)' "letters, digits"
 refused 'PLUGIN_ROW(COLL_BCAST, .name = "mine")' "one of .run and .select"
 refused 'PLUGIN_ROW(COLL_BCAST, .name = "mine", .run = nothing, .needs = TWO_RANKS)' "otherwise must name"
+refused 'PLUGIN_ROW(COLL_BCAST, .name = "mine", .run = nothing, .needs = ON_GPUS, .otherwise = "ompi")' "only for NCCL"
+refused 'PLUGIN_ROW(COLL_GATHERV, .name = "mine", .run = nothing, .needs = EQUAL_BLOCKS, .otherwise = "ompi")' "not every rank"
 refused '{sizeof(struct plugin_row) + 8}' "rebuild it"
 fails_with 2 "no such file" -- smpirun -np 1 --plugin absent.so ./cases
 echo "int other;" >bad.c

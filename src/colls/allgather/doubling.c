@@ -32,6 +32,7 @@ void allgather_recursive_doubling(struct coll *coll, const struct coll_args *arg
     allgather_doubling_blocks(coll, &args->result_blocks);
 }
 
+/* Gathering retraces the steps of a reduction, so it starts near if that would start far. */
 static void exchange_among_members(struct coll *coll, const struct coll_args *args, bool near_first)
 {
     const struct fold fold = fold_of(coll, coll_parameters(coll)->radix);

@@ -56,7 +56,7 @@ void alltoall_sparse_ascending(struct coll *coll, const struct coll_args *args)
     ascending(coll, args, true);
 }
 
-/* One-sided puts come to this. */
+/* The traffic of one-sided puts between two fences. */
 void alltoall_between_fences(struct coll *coll, const struct coll_args *args)
 {
     coll_run(coll, COLL_BARRIER, &(struct coll_args){0});

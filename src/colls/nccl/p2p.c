@@ -15,7 +15,7 @@ enum {
 static int ring_for(const struct nccl_graph *graph, int rank, int turn)
 {
     const int node = graph->locality->node_of[rank];
-    int own[MOST_CHANNELS];
+    int own[MOST_CHANNELS]; /* a ring has a channel at least */
     int count = 0;
 
     for (int ring = 0; ring < graph->rings && count < MOST_CHANNELS; ring++)

@@ -101,7 +101,7 @@ static int node_levels(const struct nccl_graph *graph)
     return (int)g_bit_storage((gulong)graph->locality->nodes);
 }
 
-/* Sanders, Speck and Traff, 2009, between nodes, and a chain inside each. Every ring's NIC has both trees.
+/* Sanders, Speck and Träff, 2009, between nodes, and a chain inside each. Every ring's NIC has both trees.
  * Cost: on N nodes of K ranks, 2(K-1) latencies inside a node and 2 log2 N between; each node sends 2n bytes. */
 void nccl_allreduce_tree(struct coll *coll, const struct coll_args *args)
 {

@@ -81,8 +81,7 @@ void scan_doubling(struct coll *coll, const struct coll_args *args)
     inclusive(coll, args, exscan_doubling);
 }
 
-/* Each node scans, the leaders scan their nodes' totals and pass them one on, and each node adds what its leader got.
- */
+/* Each node scans. The leaders scan their nodes' totals and hand each to the next leader, whose node adds it. */
 void scan_two_level(struct coll *coll, const struct coll_args *args)
 {
     struct coll *node = coll_node(coll);

@@ -2,7 +2,7 @@
  * Cost: one latency if all is posted at once, else P-1; (P-1)n bytes sent by the root. */
 #include "colls/scatter/scatter.h"
 
-/* One send in every `period` blocks; 0 for none. */
+/* One send in every `period` is blocking; with 0, none is. */
 static void direct(struct coll *coll, const struct coll_args *args, int period, bool sparse)
 {
     if (coll_rank(coll) != args->root) {

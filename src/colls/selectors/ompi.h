@@ -20,7 +20,7 @@ extern const struct ompi_collective OMPI_COLLECTIVES[COLLECTIVE_COUNT];
 /* The size that the fixed decision compares: one block, or the sum of all for reduce_scatter. */
 size_t ompi_fixed_size(const struct coll *coll, enum collective collective, const struct coll_args *args);
 
-/* The fixed decision up to 4.0. The tables above are that of 4.1. */
+/* The fixed decision up to 4.0. OMPI_COLLECTIVES has that of 4.1. */
 const char *ompi_4_0_decide(struct coll *coll, enum collective collective, const struct coll_args *args,
                             struct parameters *parameters);
 

@@ -1,6 +1,6 @@
 /* The fixed decision of Open MPI up to 4.0, which also chooses segment sizes. */
+#include "colls/arithmetic.h"
 #include "colls/backend.h"
-#include "colls/needs.h"
 #include "colls/selectors/ompi.h"
 
 struct call {
@@ -33,12 +33,12 @@ static struct verdict whole(const char *name)
     return (struct verdict){.name = name};
 }
 
-static struct verdict for_allgather(const struct call *call, bool is_even)
+static struct verdict for_allgather(const struct call *call, bool has_equal_blocks)
 {
     if (call->ranks == 2)
         return whole("ompi_two_proc");
     if (call->bytes < 50000)
-        return whole(is_even && call->is_power_of_two ? "ompi_recursive_doubling" : "ompi_bruck");
+        return whole(has_equal_blocks && call->is_power_of_two ? "ompi_recursive_doubling" : "ompi_bruck");
     return whole(call->ranks % 2 ? "ompi_ring" : "ompi_neighbor");
 }
 
@@ -163,7 +163,7 @@ const char *ompi_4_0_decide(struct coll *coll, enum collective collective, const
         .bytes = bytes,
         .elements = bytes / MAX(coll->element_size, 1),
         .commutes = !args->op || args->op->commutative,
-        .is_power_of_two = needs_are_met(POWER_OF_TWO, coll, args),
+        .is_power_of_two = is_power_of_two(coll->size),
     };
     const struct verdict verdict = verdict_on(collective, &call);
 

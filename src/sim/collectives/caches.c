@@ -44,7 +44,7 @@ const struct tree *member_tree(struct member *member, enum level level, const st
     return cached->tree;
 }
 
-void communicator_forget(struct communicator *communicator)
+void communicator_drop_caches(struct communicator *communicator)
 {
     for (int level = 0; level < LEVEL_COUNT; level++)
         for (int shape = 0; shape < TREE_SHAPE_COUNT; shape++) {

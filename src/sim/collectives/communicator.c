@@ -35,7 +35,7 @@ void communicator_free(void *communicator)
 {
     struct communicator *self = communicator;
 
-    communicator_forget(self);
+    communicator_drop_caches(self);
     g_hash_table_unref(self->instances);
     g_free(self->calls_made);
     g_free(self->members);

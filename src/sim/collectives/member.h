@@ -1,4 +1,4 @@
-/* The inside of running collectives, for the files that implement sim/collective.h. */
+/* The inside of running collectives, for the files that implement collective.h. */
 #ifndef COLLSIM_SIM_MEMBER_H
 #define COLLSIM_SIM_MEMBER_H
 
@@ -119,7 +119,7 @@ struct member {
 
 struct transfer {
     struct endpoint endpoint;
-    struct member *member; /* NULL for a detached send, which may outlive it */
+    struct member *member; /* NULL for a detached send, which may outlive it, and after the wait */
     struct list in_member;
     char *bytes;
     bool done;
@@ -190,8 +190,6 @@ void transfer_deliver(struct endpoint *receiving, struct endpoint *sending, size
 bool member_survey(struct member *member);
 void nccl_graph_free(struct nccl_graph *graph);
 
-void member_sleep(struct member *member, double seconds);
-
 /* Time for the rank's own work, which is longer on a slow rank. */
 void member_spend(struct member *member, double seconds, enum time_use use);
 
@@ -200,7 +198,7 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data);
 int member_node(struct member *member, int rank);
 const struct locality *member_locality(struct member *member);
 const struct tree *member_tree(struct member *member, enum level level, const struct tree_key *key);
-void communicator_forget(struct communicator *communicator);
+void communicator_drop_caches(struct communicator *communicator);
 void member_report_fallback(struct member *member, enum collective kind, const struct algorithm *chosen,
                             const struct algorithm *ran);
 

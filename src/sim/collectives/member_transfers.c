@@ -3,14 +3,6 @@
 
 #include <string.h>
 
-void member_sleep(struct member *member, double seconds)
-{
-    if (seconds > 0) {
-        sim_at(member->sim, &member->resume, member->sim->now + seconds, member->world_rank);
-        coroutine_suspend(member->coroutine);
-    }
-}
-
 void member_spend(struct member *member, double seconds, enum time_use use)
 {
     if (seconds > 0) {
@@ -150,6 +142,9 @@ static void retire(struct member *member, struct transfer *transfer)
 {
     if (transfer == &detached_send)
         return;
+    if (transfer->member != member)
+        member_fault(member, "the algorithm waits twice for one transfer");
+    transfer->member = NULL;
     if (transfer->was_detached)
         spend(member, &member->overheads->receive, transfer->endpoint.bytes);
     list_remove(&transfer->in_member);
