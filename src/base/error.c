@@ -35,6 +35,12 @@ bool refuse(GError **error, const char *format, ...)
     return false;
 }
 
+bool blame_key(const char *key, GError **error)
+{
+    g_prefix_error(error, "%s: ", key);
+    return false;
+}
+
 void note(const char *format, ...)
 {
     va_list arguments;

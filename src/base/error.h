@@ -18,6 +18,9 @@ enum exit_status {
 bool fail(GError **error, int status, const char *format, ...) G_GNUC_PRINTF(3, 4);
 bool refuse(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* Puts the name of a setting, an option or an attribute in front of *error, and returns false. */
+bool blame_key(const char *key, GError **error);
+
 /* Prints a line on standard error, after the program's name. */
 void note(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

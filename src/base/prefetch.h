@@ -1,5 +1,4 @@
-/* From some 10,000 ranks on, a simulation mostly waits for memory. Its loops know what they will need a few turns on.
- */
+/* From some 10,000 ranks on, a simulation mostly waits for memory. Its loops fetch what they will soon need. */
 #ifndef COLLSIM_BASE_PREFETCH_H
 #define COLLSIM_BASE_PREFETCH_H
 

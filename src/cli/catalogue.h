@@ -1,4 +1,4 @@
-/* Prints the description tables. */
+/* Prints the algorithms, for `collsim list` and `smpirun -help-coll`. */
 #ifndef COLLSIM_CLI_CATALOGUE_H
 #define COLLSIM_CLI_CATALOGUE_H
 

@@ -3,7 +3,7 @@
 #include "cli/commands.h"
 #include "cli/grid.h"
 #include "cli/options.h"
-#include "platform/source.h"
+#include "platform/xml/source.h"
 #include "study/calibrate/record.h"
 #include "study/calibrate/thinning.h"
 #include "study/report/chart.h"

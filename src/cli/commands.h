@@ -5,10 +5,10 @@
 #include "base/error.h"
 
 bool command_bench(GStrv *words, GError **error);
-bool command_calibrate(GStrv *words, GError **error) __attribute__((weak));
-bool command_compare(GStrv *words, GError **error) __attribute__((weak));
+bool command_calibrate(GStrv *words, GError **error);
+bool command_compare(GStrv *words, GError **error);
 bool command_list(GStrv *words, GError **error);
-bool command_plan(GStrv *words, GError **error) __attribute__((weak));
+bool command_plan(GStrv *words, GError **error);
 bool command_platform(GStrv *words, GError **error);
 bool command_tune(GStrv *words, GError **error);
 bool command_verify(GStrv *words, GError **error);

@@ -27,21 +27,14 @@ bool options_parse(GOptionContext *context, GStrv *words, GError **error)
     return refuse(error, "%s\n\n%s", problem->message, g_strchomp(help));
 }
 
-static bool named(const char *option, bool succeeded, GError **error)
-{
-    if (!succeeded)
-        g_prefix_error(error, "%s: ", option);
-    return succeeded;
-}
-
 bool option_integer(const char *option, const char *text, int minimum, int maximum, int *value, GError **error)
 {
-    return !text || named(option, parse_integer(text, minimum, maximum, value, error), error);
+    return !text || parse_integer(text, minimum, maximum, value, error) || blame_key(option, error);
 }
 
 bool option_quantity(const char *option, const char *text, enum dimension dimension, double *value, GError **error)
 {
-    return !text || named(option, parse_quantity(text, dimension, value, error), error);
+    return !text || parse_quantity(text, dimension, value, error) || blame_key(option, error);
 }
 
 GArray *option_list(const char *option, const char *text, enum dimension dimension, GError **error)
@@ -50,8 +43,8 @@ GArray *option_list(const char *option, const char *text, enum dimension dimensi
 
     if (!text)
         refuse(error, "%s is required", option);
-    else
-        named(option, list != NULL, error);
+    else if (!list)
+        blame_key(option, error);
     return list;
 }
 
@@ -82,6 +75,15 @@ void start_command(const char *name)
     atexit(flush_at_exit);
     /* A write past `ulimit -f` then fails like one to a full disk. Ranks would inherit SIG_IGN. */
     sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = do_nothing}, NULL);
+}
+
+void keep_first_error(GError **error, GError **problem)
+{
+    if (*problem && *error)
+        report_error(*problem);
+    else if (*problem)
+        *error = g_steal_pointer(problem);
+    g_clear_error(problem);
 }
 
 int finish_command(const GError *error)

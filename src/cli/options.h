@@ -31,6 +31,9 @@ GArray *option_list(const char *option, const char *text, enum dimension dimensi
 /* The first call of a program. Only characters follow the user's locale, so numbers always have a decimal point. */
 void start_command(const char *name);
 
+/* Moves a problem, if there is one, to *error; or prints it, if that is set already. */
+void keep_first_error(GError **error, GError **problem);
+
 /* Returns the exit status of a command, after printing its error or a failure to write its output. */
 int finish_command(const GError *error);
 

@@ -8,8 +8,8 @@
 #include "cli/summary.h"
 #include "colls/plugins.h"
 #include "config.h"
-#include "platform/bridge.h"
 #include "platform/placement.h"
+#include "platform/simgrid/bridge.h"
 #include "sim/processes/launch.h"
 #include "sim/ranks/job.h"
 #include "sim/replay/replay.h"
@@ -98,10 +98,8 @@ static bool choose_wrapper(struct request *request, int ranks, GError **error)
         return !request->wrapper_rank || refuse(error, "-wrapper-rank needs -wrapper, -gdb, -lldb or -vgdb");
     if (request->replay)
         return refuse(error, "-replay starts no process to wrap or debug");
-    if (!g_shell_parse_argv(command, NULL, &request->launch.wrapper, error)) {
-        g_prefix_error(error, "-wrapper: ");
-        return false;
-    }
+    if (!g_shell_parse_argv(command, NULL, &request->launch.wrapper, error))
+        return blame_key("-wrapper", error);
     return option_integer("-wrapper-rank", request->wrapper_rank, 0, ranks - 1, &request->launch.wrapped_rank, error);
 }
 
@@ -162,6 +160,7 @@ static void run(struct request *request, const struct machine *machine, GError *
 {
     g_autoptr(Sim) sim = sim_new(&machine->setup, error);
     struct job_outcome outcome = {0};
+    GError *problem = NULL;
 
     if (!sim)
         return;
@@ -179,7 +178,8 @@ static void run(struct request *request, const struct machine *machine, GError *
     if (trace)
         tracing_write(&request->tracing, trace, sim, error);
     if (outcome.finalized && request->summary)
-        summary_write(request->summary, sim, outcome.simulated_time, *error ? NULL : error);
+        summary_write(request->summary, sim, outcome.simulated_time, &problem);
+    keep_first_error(error, &problem);
 }
 
 int main(int argc G_GNUC_UNUSED, char **argv)

@@ -112,6 +112,8 @@ bool tracing_open(struct tracing *tracing, struct settings *settings, bool repla
 {
     if (tracing->timeline && !check_writable(tracing->timeline, error))
         return false;
+    if (tracing->paje && tracing->actions)
+        note("note: -trace has no effect beside -trace-ti: a run writes one kind of trace");
     merge_options(tracing, settings);
     if (!settings_flag(settings, "tracing")) {
         note_idle_keys(settings, "^tracing/", "without -trace or -trace-ti");
@@ -166,15 +168,6 @@ static void print_analysis(const struct tracing *tracing, const struct trace *tr
     note("note: -analyze lists no allocations or leaks; for those, use -wrapper 'valgrind --leak-check=full'");
 }
 
-static void keep_first(GError **error, GError **problem)
-{
-    if (*problem && *error)
-        report_error(*problem);
-    else if (*problem)
-        *error = g_steal_pointer(problem);
-    g_clear_error(problem);
-}
-
 static int ranks_without_calls(const struct trace *trace)
 {
     int count = 0;
@@ -200,10 +193,10 @@ void tracing_write(const struct tracing *tracing, struct trace *trace, const str
         print_analysis(tracing, trace);
     if (tracing->path)
         (tracing->actions ? actions_write : paje_write)(trace, &tracing->style, tracing->path, &problem);
-    keep_first(error, &problem);
+    keep_first_error(error, &problem);
     if (tracing->timeline)
         timeline_write(trace, tracing->timeline, &problem);
-    keep_first(error, &problem);
+    keep_first_error(error, &problem);
 }
 
 void tracing_clear(struct tracing *tracing)

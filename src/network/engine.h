@@ -1,4 +1,4 @@
-/* What an engine offers. */
+/* What an engine offers: the native one, and the one that hands flows to SimGrid. */
 #ifndef COLLSIM_NETWORK_ENGINE_H
 #define COLLSIM_NETWORK_ENGINE_H
 

@@ -1,6 +1,6 @@
 #include "network/network.h"
 
-#include "platform/simgrid_module.h"
+#include "platform/simgrid/module.h"
 
 #include <string.h>
 
@@ -19,24 +19,28 @@ bool engine_from_name(const char *name, enum engine_kind *kind, GError **error)
     return refuse(error, "unknown engine '%s'; the valid ones are native and simgrid", name);
 }
 
+static bool suits_simgrid(const struct platform *platform, GError **error)
+{
+    const char *cost = platform_model(platform)->costs.first_key;
+
+    if (platform_needs_native(platform))
+        return refuse(error, "the simgrid engine cannot model %s; write %s out with `collsim platform expand`",
+                      platform_needs_native(platform), platform_name(platform));
+    return !cost ||
+           refuse(
+               error,
+               "the simgrid engine cannot model the setting %s; use the native engine, or --cfg=network/real-costs:no",
+               cost);
+}
+
 struct network *network_new(enum engine_kind kind, struct platform *platform, GError **error)
 {
-    if (kind == ENGINE_SIMGRID && platform_needs_native(platform)) {
-        refuse(error, "the simgrid engine cannot model %s; write %s out with `collsim platform expand`",
-               platform_needs_native(platform), platform_name(platform));
-        return NULL;
-    }
-    if (kind == ENGINE_SIMGRID && platform_model(platform)->costs.first_key) {
-        refuse(error,
-               "the simgrid engine cannot model the setting %s; use the native engine, or --cfg=network/real-costs:no",
-               platform_model(platform)->costs.first_key);
-        return NULL;
-    }
-    if (kind == ENGINE_SIMGRID && !platform_load_in_simgrid(platform, error))
-        return NULL;
-    if (kind == ENGINE_SIMGRID)
+    if (kind == ENGINE_SIMGRID) {
+        if (!suits_simgrid(platform, error) || !platform_load_in_simgrid(platform, error))
+            return NULL;
         return IN_SIMGRID_MODULE(simgrid_engine_new)(platform_bridge(platform),
                                                      platform_model(platform)->is_flow_model);
+    }
     if (platform_needs_simgrid(platform)) {
         refuse(error, "the native engine cannot model %s; use --engine simgrid", platform_needs_simgrid(platform));
         return NULL;

@@ -1,6 +1,6 @@
 /* Sends the flows through SimGrid's solver. Our loop runs as one actor, because Engine::run_until overshoots. */
 #include "network/engine.h"
-#include "platform/bridge.hpp"
+#include "platform/simgrid/bridge.hpp"
 
 #include <cmath>
 #include <simgrid/Exception.hpp>

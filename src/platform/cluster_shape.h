@@ -2,7 +2,7 @@
 #ifndef COLLSIM_PLATFORM_CLUSTER_SHAPE_H
 #define COLLSIM_PLATFORM_CLUSTER_SHAPE_H
 
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 /* Counts the hosts, and refuses a cluster whose `radical` and topology disagree: SimGrid would load fewer hosts
  * without a word. Takes spaces out of both attributes. */

@@ -1,3 +1,4 @@
+/* A simulated GPU, as the CUDA runtime reports it to a program. */
 #ifndef COLLSIM_PLATFORM_GPU_H
 #define COLLSIM_PLATFORM_GPU_H
 

@@ -2,12 +2,12 @@
 #ifndef COLLSIM_PLATFORM_INSIDE_H
 #define COLLSIM_PLATFORM_INSIDE_H
 
-#include "platform/bridge.h"
 #include "platform/fabric/regular.h"
 #include "platform/fabric/wiring.h"
 #include "platform/nodes/node_type.h"
 #include "platform/nodes/nodes.h"
 #include "platform/platform.h"
+#include "platform/simgrid/bridge.h"
 #include "platform/variation.h"
 
 struct platform {

@@ -1,3 +1,4 @@
+/* Links and routes, as the engines see them. */
 #ifndef COLLSIM_PLATFORM_LINK_H
 #define COLLSIM_PLATFORM_LINK_H
 

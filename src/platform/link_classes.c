@@ -1,6 +1,5 @@
 /* Each link's class, latency and name, which only costs and explanations need. */
 #include "platform/inside.h"
-#include "platform/link_names.h"
 
 #include <string.h>
 

@@ -1,20 +1,10 @@
 libsimulator_la_SOURCES += \
-    src/platform/bridge.h \
-    src/platform/simgrid_module.c \
-    src/platform/simgrid_module.h \
     src/platform/capacity.c \
     src/platform/capacity.h \
     src/platform/cluster_shape.c \
     src/platform/cluster_shape.h \
     src/platform/coll_costs.c \
     src/platform/coll_costs.h \
-    src/platform/connectivity.c \
-    src/platform/connectivity.h \
-    src/platform/document.c \
-    src/platform/document.h \
-    src/platform/document_check.c \
-    src/platform/document_schema.c \
-    src/platform/document_upgrade.c \
     src/platform/export/draw.c \
     src/platform/export/expand.c \
     src/platform/export/export.h \
@@ -53,9 +43,6 @@ libsimulator_la_SOURCES += \
     src/platform/inside.h \
     src/platform/link.h \
     src/platform/link_classes.c \
-    src/platform/link_names.h \
-    src/platform/markup.c \
-    src/platform/markup.h \
     src/platform/model.c \
     src/platform/model.h \
     src/platform/nodes/node_routes.c \
@@ -69,22 +56,36 @@ libsimulator_la_SOURCES += \
     src/platform/placement.h \
     src/platform/platform.c \
     src/platform/platform.h \
-    src/platform/properties.c \
-    src/platform/properties.h \
     src/platform/route_cache.c \
     src/platform/route_cache.h \
     src/platform/routes.c \
-    src/platform/source.c \
-    src/platform/source.h \
+    src/platform/simgrid/bridge.h \
+    src/platform/simgrid/module.c \
+    src/platform/simgrid/module.h \
     src/platform/structure.c \
     src/platform/variation.c \
     src/platform/variation.h \
     src/platform/vary.c \
     src/platform/what_if.c \
-    src/platform/what_if.h
+    src/platform/what_if.h \
+    src/platform/xml/connectivity.c \
+    src/platform/xml/connectivity.h \
+    src/platform/xml/document.c \
+    src/platform/xml/document.h \
+    src/platform/xml/document_check.c \
+    src/platform/xml/document_schema.c \
+    src/platform/xml/document_upgrade.c \
+    src/platform/xml/element.c \
+    src/platform/xml/element.h \
+    src/platform/xml/markup.c \
+    src/platform/xml/markup.h \
+    src/platform/xml/properties.c \
+    src/platform/xml/properties.h \
+    src/platform/xml/source.c \
+    src/platform/xml/source.h
 
 pkglib_LTLIBRARIES += collsim-simgrid.la
-collsim_simgrid_la_SOURCES = src/platform/bridge.cpp src/platform/bridge.hpp src/platform/link_names.cpp \
+collsim_simgrid_la_SOURCES = src/platform/simgrid/bridge.cpp src/platform/simgrid/bridge.hpp \
     src/network/simgrid_engine.cpp
 collsim_simgrid_la_LDFLAGS = -module -avoid-version
 collsim_simgrid_la_LIBADD = libbase.la $(SIMGRID_LIBS)

@@ -1,6 +1,6 @@
 #include "platform/model.h"
 
-#include "platform/bridge.h"
+#include "platform/simgrid/bridge.h"
 
 #include <math.h>
 #include <string.h>
@@ -155,6 +155,7 @@ bool model_from_settings(struct model *model, const struct settings *settings, G
         .timing_precision = settings_number(settings, "precision/timing"),
         .detached_below = (size_t)settings_number(settings, "smpi/send-is-detached-thresh"),
         .eager_below = (size_t)settings_number(settings, "smpi/async-small-thresh"),
+        /* It only adds to the overheads, which both engines have. */
         .eager_copy_rate = cost(&(struct costs){0}, settings, "network/eager-copy-rate", 0),
         .overheads = {settings_table(settings, "smpi/os"), settings_table(settings, "smpi/ois"),
                       settings_table(settings, "smpi/or")},

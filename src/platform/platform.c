@@ -1,7 +1,7 @@
 #include "platform/inside.h"
-#include "platform/properties.h"
 #include "platform/route_cache.h"
-#include "platform/source.h"
+#include "platform/xml/properties.h"
+#include "platform/xml/source.h"
 
 static char *find_simgrid_only(const struct document *document, const struct model *model,
                                const struct settings *settings)

@@ -12,12 +12,6 @@ static const char *const PLACEMENT_NAMES[] = {"block", "cyclic", "random", NULL}
 
 static const double MOST_SLOWDOWN = 1e6;
 
-bool blame_key(const char *key, GError **error)
-{
-    g_prefix_error(error, "%s: ", key);
-    return false;
-}
-
 static bool is_word(const struct settings *settings, const char *key, const char *word)
 {
     return g_ascii_strcasecmp(settings_text(settings, key), word) == 0;
@@ -41,14 +35,7 @@ static bool read_rate(const struct settings *settings, const char *key, double *
                                   settings_text(settings, key));
 }
 
-static bool read_choice(const struct settings *settings, const char *key, const char *const *names, int *choice,
-                        GError **error)
-{
-    *choice = word_among("value", settings_text(settings, key), names, error);
-    return *choice >= 0 || blame_key(key, error);
-}
-
-static bool read_oversubscription(const char *text, double *ratio, GError **error)
+bool parse_oversubscription(const char *text, double *ratio, GError **error)
 {
     g_auto(GStrv) sides = g_strsplit(text, ":", 2);
     double up = 1;
@@ -69,7 +56,7 @@ static bool read_hardware(struct variation *variation, const struct settings *se
 
     if (kind && !fabric_from_name(kind, &variation->kind, error))
         return blame_key("fabric/kind", error);
-    if (ratio && !read_oversubscription(ratio, &variation->oversubscription, error))
+    if (ratio && !parse_oversubscription(ratio, &variation->oversubscription, error))
         return blame_key("fabric/oversubscription", error);
     return read_count(settings, "fabric/nodes", 1, PLATFORM_MAX_HOSTS, &variation->nodes, error) &&
            read_count(settings, "fabric/radix", RADIX_LEAST, RADIX_MOST, &variation->radix, error) &&
@@ -106,14 +93,12 @@ static bool read_what_ifs(struct variation *variation, const struct settings *se
 
 bool variation_read(struct variation *variation, const struct settings *settings, GError **error)
 {
-    int routing = 0;
-    int placement = 0;
+    const int routing = settings_choice(settings, "fabric/routing", ROUTING_NAMES, error);
+    const int placement = settings_choice(settings, "fabric/placement", PLACEMENT_NAMES, error);
     int seed = 0;
 
     *variation = (struct variation){.kind = FABRIC_KINDS, .slow_rank = NO_RANK};
-    if (!read_choice(settings, "fabric/routing", ROUTING_NAMES, &routing, error) ||
-        !read_choice(settings, "fabric/placement", PLACEMENT_NAMES, &placement, error) ||
-        !read_count(settings, "fabric/seed", 0, INT_MAX, &seed, error))
+    if (routing < 0 || placement < 0 || !read_count(settings, "fabric/seed", 0, INT_MAX, &seed, error))
         return false;
     variation->routing = (enum routing)routing;
     variation->placement = (enum placement)placement;

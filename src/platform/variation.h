@@ -10,7 +10,6 @@ enum placement {
     PLACEMENT_BLOCK,
     PLACEMENT_CYCLIC,
     PLACEMENT_RANDOM,
-    PLACEMENTS,
 };
 
 enum {
@@ -50,6 +49,9 @@ void variation_clear(struct variation *variation);
 typedef struct variation Variation;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Variation, variation_clear)
 
+/* Reads `2`, `2:1` or `3:2`. */
+bool parse_oversubscription(const char *text, double *ratio, GError **error);
+
 /* Checks the values alone; whether they apply depends on the platform. */
 bool variation_check(const struct settings *settings, GError **error);
 
@@ -61,8 +63,5 @@ const char *variation_needs_native(const struct variation *variation);
 
 /* Likewise for what has no meaning until there are ranks. */
 const char *variation_needs_ranks(const struct variation *variation);
-
-/* Puts the key in front of *error, and returns false. */
-bool blame_key(const char *key, GError **error);
 
 #endif

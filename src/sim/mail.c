@@ -260,11 +260,6 @@ struct endpoint *mail_next_unreceived(const struct mail *mail, int rank, const s
     return next == sends ? NULL : endpoint_of(next);
 }
 
-const struct endpoint *mail_first_unreceived(const struct mail *mail, int rank)
-{
-    return mail_next_unreceived(mail, rank, NULL);
-}
-
 uint64_t mail_message_count(const struct mail *mail)
 {
     return mail->message_count;

@@ -65,11 +65,8 @@ void mail_carry(struct mail *mail, struct endpoint *send);
 /* Likewise carries a copy between two memories of one rank. It is no message, and needs no envelope. */
 void mail_copy(struct mail *mail, int rank, struct endpoint *copy);
 
-/* The program's unmatched message to this rank after `previous`, or the first if that is NULL. */
+/* The program's unmatched message to this rank after `previous`, or the oldest if that is NULL. */
 struct endpoint *mail_next_unreceived(const struct mail *mail, int rank, const struct endpoint *previous);
-
-/* The oldest of them, or NULL. */
-const struct endpoint *mail_first_unreceived(const struct mail *mail, int rank);
 
 uint64_t mail_message_count(const struct mail *mail);
 

@@ -2,7 +2,7 @@
 #include "base/key_file.h"
 #include "base/quantity.h"
 #include "base/text_file.h"
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 #include <arpa/inet.h>
 #include <glib/gstdio.h>

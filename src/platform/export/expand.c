@@ -2,8 +2,8 @@
  * a route for every pair of hosts. */
 #include "platform/export/export.h"
 #include "platform/export/facts.h"
-#include "platform/markup.h"
-#include "platform/properties.h"
+#include "platform/xml/markup.h"
+#include "platform/xml/properties.h"
 
 enum {
     MOST_HOSTS = 512

@@ -3,8 +3,8 @@
 #ifndef COLLSIM_PLATFORM_FABRIC_REGULAR_H
 #define COLLSIM_PLATFORM_FABRIC_REGULAR_H
 
-#include "platform/document.h"
 #include "platform/link.h"
+#include "platform/xml/document.h"
 
 #include <stdint.h>
 

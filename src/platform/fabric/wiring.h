@@ -2,8 +2,8 @@
 #ifndef COLLSIM_PLATFORM_FABRIC_WIRING_H
 #define COLLSIM_PLATFORM_FABRIC_WIRING_H
 
-#include "platform/document.h"
 #include "platform/fabric/recipe.h"
+#include "platform/xml/document.h"
 
 struct wiring {
     xmlNode *cluster;

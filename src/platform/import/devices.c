@@ -4,8 +4,6 @@
 #include <string.h>
 
 enum {
-    VENDOR_AMD = 0x1002,
-    VENDOR_NVIDIA = 0x10de,
     CLASS_ETHERNET = 0x0200,
     CLASS_INFINIBAND = 0x0207,
     CLASS_FABRIC = 0x0208,
@@ -108,7 +106,7 @@ static void describe_gpu(struct sketch *sketch, struct vertex *gpu)
     static const struct device_model unknown = {0};
     const struct device_model *model = gpu->model ? gpu->model : &unknown;
     g_autofree char *listed_name = gpu->model ? g_strdup(model->name) : name_unknown(gpu);
-    g_autofree char *listed_vendor = gpu->model ? model_text(model, "vendor") : NULL;
+    const char *listed_vendor = gpu->model ? model_text(model, "vendor") : NULL;
     const char *name = os_device_info(gpu->object, "GPUModel");
     const char *vendor = os_device_info(gpu->object, "GPUVendor");
     int missing = 0;

@@ -6,7 +6,6 @@
 
 enum {
     MOST_NVLINKS = 18, /* of any GPU so far */
-    VENDOR_NVIDIA = 0x10de,
     CLASS_OTHER_BRIDGE = 0x0680,
 };
 
@@ -20,7 +19,7 @@ static struct vertex *gpu_at(const struct sketch *sketch, int index)
 static enum cable_kind link_kind(const struct sketch *sketch)
 {
     const struct device_model *model = gpu_at(sketch, 0)->model;
-    g_autofree char *vendor = model ? model_text(model, "vendor") : NULL;
+    const char *vendor = model ? model_text(model, "vendor") : NULL;
 
     return g_strcmp0(vendor, "AMD") == 0 ? CABLE_XGMI : CABLE_NVLINK;
 }
@@ -163,17 +162,17 @@ static bool join_listed(struct sketch *sketch, const char *item, double rate, GE
     return true;
 }
 
-static char *choose_wiring(const struct sketch *sketch, const struct device_model *model)
+static const char *choose_wiring(const struct sketch *sketch, const struct device_model *model)
 {
     const char *machine = hwloc_obj_get_info_by_name(hwloc_get_root_obj(sketch->topology), "Architecture");
     g_autofree char *by_count = g_strdup_printf("wiring-%d", sketch_count(sketch, PART_GPU));
-    char *wiring = machine && g_str_has_prefix(machine, "ppc") ? model_text(model, "wiring-power") : NULL;
+    const char *wiring = machine && g_str_has_prefix(machine, "ppc") ? model_text(model, "wiring-power") : NULL;
 
     if (wiring || sketch_count(sketch, PART_GPU) == 1)
         return wiring;
     for (hwloc_obj_t device = NULL; (device = hwloc_get_next_pcidev(sketch->topology, device));)
         if (device->attr->pcidev.vendor_id == VENDOR_NVIDIA && device->attr->pcidev.class_id == CLASS_OTHER_BRIDGE)
-            return g_strdup("switch");
+            return "switch";
     wiring = model_text(model, by_count);
     return wiring ? wiring : model_text(model, "wiring");
 }
@@ -227,7 +226,7 @@ bool sketch_wire_gpus(struct sketch *sketch, GError **error)
         return true;
 
     const struct device_model *model = common_model(sketch);
-    g_autofree char *wiring = model && model->links > 0 ? choose_wiring(sketch, model) : NULL;
+    const char *wiring = model && model->links > 0 ? choose_wiring(sketch, model) : NULL;
     if (wiring)
         return wire_from_table(sketch, model, wiring, error);
     if (try_matrix(sketch, "XGMIBandwidth", CABLE_XGMI))

@@ -43,9 +43,9 @@ GPtrArray *models_new(void)
     return g_ptr_array_new_with_free_func(model_free);
 }
 
-char *model_text(const struct device_model *model, const char *key)
+const char *model_text(const struct device_model *model, const char *key)
 {
-    return g_strdup(g_hash_table_lookup(model->texts, key));
+    return g_hash_table_lookup(model->texts, key);
 }
 
 static bool read_key(struct device_model *model, const char *key, const char *text, GError **error)
@@ -107,7 +107,7 @@ const struct device_model *models_by_id(const GPtrArray *models, unsigned vendor
     g_autofree char *id = g_strdup_printf("%04x:%04x", vendor, device);
 
     for (guint i = 0; i < models->len; i++) {
-        g_autofree char *ids = model_text(models->pdata[i], "pci");
+        const char *ids = model_text(models->pdata[i], "pci");
 
         if (ids && strcasestr(ids, id))
             return models->pdata[i];

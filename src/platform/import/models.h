@@ -28,7 +28,7 @@ bool models_read(GPtrArray *models, const char *path, GError **error);
 const struct device_model *models_by_id(const GPtrArray *models, unsigned vendor, unsigned device);
 const struct device_model *models_by_name(const GPtrArray *models, const char *name, GError **error);
 
-/* NULL if it has no such key. The caller frees it. */
-char *model_text(const struct device_model *model, const char *key);
+/* NULL if it has no such key. */
+const char *model_text(const struct device_model *model, const char *key);
 
 #endif

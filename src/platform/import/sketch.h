@@ -8,6 +8,12 @@
 
 #include <hwloc.h>
 
+/* PCI ids. */
+enum {
+    VENDOR_AMD = 0x1002,
+    VENDOR_NVIDIA = 0x10de,
+};
+
 enum cable_kind {
     CABLE_SOCKETS,
     CABLE_PCIE,

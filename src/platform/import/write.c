@@ -1,7 +1,7 @@
 /* Writes a sketch and its fabric as a platform that is meant to be read and edited. */
 #include "platform/import/sketch.h"
-#include "platform/markup.h"
 #include "platform/nodes/nodes.h"
+#include "platform/xml/markup.h"
 
 enum {
     HOST_MEMORY_NS = 200,

@@ -1,3 +1,4 @@
+/* document_check has seen to the required attributes, the spelling of values and the uniqueness of ids. */
 #include "platform/nodes/node_type.h"
 
 #include <math.h>
@@ -21,12 +22,9 @@ static int find_lane(const struct node_type *type, const char *name)
 
 static bool add_part(struct node_type *type, const xmlNode *element, GError **error)
 {
-    const char *name = element_get(element, "id");
     struct part part;
     int position = 0;
 
-    if (!name || find_part(type, name) >= 0)
-        return refuse(error, "<%s> needs an id of its own", (const char *)element->name);
     if (type->parts->len == NODE_MAX_PARTS)
         return refuse(error, "a node has at most %d hosts and routers", NODE_MAX_PARTS);
     if (!part_read(&part, element, error))
@@ -40,17 +38,12 @@ static bool add_part(struct node_type *type, const xmlNode *element, GError **er
 
 static bool add_link(struct node_type *type, const xmlNode *element, GError **error)
 {
-    const char *name = element_get(element, "id");
     const char *bandwidth = element_get(element, "bandwidth");
     const char *latency = element_get(element, "latency");
     const char *policy = element_get(element, "sharing_policy");
     const bool split = element_has(element, "sharing_policy", "SPLITDUPLEX");
     struct lane lane = {.element = element, .link.fat_pipe = element_has(element, "sharing_policy", "FATPIPE")};
 
-    if (!name || find_lane(type, name) >= 0)
-        return refuse(error, "<link> needs an id of its own");
-    if (!bandwidth)
-        return refuse(error, "<link> needs a bandwidth");
     if (policy && !split && !lane.link.fat_pipe && strcmp(policy, "SHARED") != 0)
         return refuse(error, "sharing_policy is SPLITDUPLEX, SHARED or FATPIPE, not '%s'", policy);
     if (!parse_quantity(bandwidth, BYTES_PER_SECOND, &lane.link.bandwidth, error) ||
@@ -77,7 +70,7 @@ static bool add_hop(const struct node_type *type, const xmlNode *hop, struct edg
                     GError **error)
 {
     const char *name = element_get(hop, "id");
-    const int lane = element_is(hop, "link_ctn") && name ? find_lane(type, name) : -1;
+    const int lane = element_is(hop, "link_ctn") ? find_lane(type, name) : -1;
 
     if (lane < 0)
         return refuse(error, "the route names '%s', which is no link of %s", name ? name : "", type->name);
@@ -99,18 +92,15 @@ static bool find_end(const struct node_type *type, const xmlNode *route, const c
 {
     const char *name = element_get(route, end);
 
-    *part = name ? find_part(type, name) : -1;
-    return *part >= 0 || refuse(error, "%s=\"%s\" is no host or router of %s", end, name ? name : "", type->name);
+    *part = find_part(type, name);
+    return *part >= 0 || refuse(error, "%s=\"%s\" is no host or router of %s", end, name, type->name);
 }
 
 static bool add_route(struct node_type *type, xmlNode *route, GError **error)
 {
-    const char *symmetrical = element_get(route, "symmetrical");
-    const bool one_way = symmetrical && g_ascii_strcasecmp(symmetrical, "no") == 0;
+    const bool one_way = element_has(route, "symmetrical", "NO");
     struct edge out = {.bandwidth = INFINITY};
 
-    if (symmetrical && !one_way && g_ascii_strcasecmp(symmetrical, "yes") != 0)
-        return refuse(error, "symmetrical is YES or NO, not '%s'", symmetrical);
     if (!find_end(type, route, "src", &out.from, error) || !find_end(type, route, "dst", &out.to, error))
         return false;
 

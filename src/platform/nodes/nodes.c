@@ -45,7 +45,7 @@ static bool add_host(struct nodes *nodes, const xmlNode *element, GError **error
 
     if (!part_read(&part, element, error))
         return false;
-    if (name && g_str_has_prefix(name, "node-0.")) {
+    if (g_str_has_prefix(name, "node-0.")) {
         nodes->cpus += part.kind == PART_CPU;
         nodes->gpus += part.kind == PART_GPU;
     }

@@ -57,7 +57,7 @@ bool part_read(struct part *part, const xmlNode *element, GError **error)
     for (part->kind = PART_CPU; g_strcmp0(kind, PART_KIND_NAMES[part->kind]) != 0; part->kind++)
         if (part->kind == PART_NIC)
             return refuse(error, "a host of a node needs the property collsim/kind: cpu, gpu or nic");
-    if (!speed || strchr(speed, ','))
+    if (strchr(speed, ','))
         return refuse(error, "a host of a node needs one speed");
     return parse_quantity(speed, FLOPS, &part->speed, error) &&
            (!cores || parse_integer(cores, 1, INT_MAX, &part->cores, error)) && read_forwarding(part, error) &&

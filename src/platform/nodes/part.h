@@ -2,8 +2,8 @@
 #ifndef COLLSIM_PLATFORM_NODES_PART_H
 #define COLLSIM_PLATFORM_NODES_PART_H
 
-#include "platform/document.h"
 #include "platform/gpu.h"
+#include "platform/xml/document.h"
 
 enum part_kind {
     PART_CPU,

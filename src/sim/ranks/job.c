@@ -125,7 +125,7 @@ static bool run_ranks(void *data)
 static void warn_of_unreceived(const struct job *job)
 {
     for (int rank = 0; rank < job->sim->setup.ranks; rank++) {
-        const struct endpoint *send = mail_first_unreceived(job->sim->mail, rank);
+        const struct endpoint *send = mail_next_unreceived(job->sim->mail, rank, NULL);
 
         if (send) {
             note("warning: some messages were never received, such as rank %d's to rank %d with tag %d",

@@ -182,7 +182,7 @@ static void warn_of_lost_messages(const struct replay *replay)
     const struct endpoint *send = NULL;
 
     for (int rank = 0; !send && rank < replay->script->size; rank++)
-        send = mail_first_unreceived(replay->sim->mail, rank);
+        send = mail_next_unreceived(replay->sim->mail, rank, NULL);
     if (send)
         note("warning: %s has no receive for a message from rank %d to rank %d with tag %d",
              replay->script->ranks[send->envelope.destination].file, send->envelope.source, send->envelope.destination,

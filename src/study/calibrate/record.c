@@ -1,8 +1,8 @@
 #include "study/calibrate/record.h"
 
 #include "base/text_file.h"
-#include "platform/properties.h"
-#include "platform/source.h"
+#include "platform/xml/properties.h"
+#include "platform/xml/source.h"
 
 #include <string.h>
 

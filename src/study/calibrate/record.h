@@ -2,7 +2,7 @@
 #ifndef COLLSIM_STUDY_CALIBRATE_RECORD_H
 #define COLLSIM_STUDY_CALIBRATE_RECORD_H
 
-#include "platform/document.h"
+#include "platform/xml/document.h"
 #include "study/calibrate/measurements.h"
 
 /* Adds the platform's settings without loading it in SimGrid. */

@@ -2,7 +2,7 @@
 
 #include "base/paths.h"
 #include "colls/plugins.h"
-#include "platform/source.h"
+#include "platform/xml/source.h"
 #include "sim/processes/executable.h"
 
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Brings versions 3 and 4 of SimGrid's format to 4.1. */
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 #include <string.h>
 

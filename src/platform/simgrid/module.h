@@ -1,5 +1,5 @@
 /* The C++ files that talk to SimGrid form a module, which is loaded on first use: SimGrid brings some twenty libraries,
- * and loading them takes longer than many a simulation. Each function of the module has a C twin that leads to it. */
+ * and loading them takes longer than many a simulation. module.c forwards the calls of bridge.h to it. */
 #ifndef COLLSIM_PLATFORM_SIMGRID_MODULE_H
 #define COLLSIM_PLATFORM_SIMGRID_MODULE_H
 

@@ -1,6 +1,6 @@
-#include "platform/markup.h"
+#include "platform/xml/markup.h"
 
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 GString *markup_begin(const char *comment)
 {

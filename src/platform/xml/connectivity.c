@@ -1,4 +1,4 @@
-#include "platform/connectivity.h"
+#include "platform/xml/connectivity.h"
 
 static void add_step(GHashTable *steps, const char *from, const char *to)
 {

@@ -1,6 +1,6 @@
 /* What the platform files that we write have in common. */
-#ifndef COLLSIM_PLATFORM_MARKUP_H
-#define COLLSIM_PLATFORM_MARKUP_H
+#ifndef COLLSIM_PLATFORM_XML_MARKUP_H
+#define COLLSIM_PLATFORM_XML_MARKUP_H
 
 #include <glib.h>
 

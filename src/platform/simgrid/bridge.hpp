@@ -1,8 +1,8 @@
 /* The inside of the bridge, for the C++ files that talk to SimGrid. */
-#ifndef COLLSIM_PLATFORM_BRIDGE_HPP
-#define COLLSIM_PLATFORM_BRIDGE_HPP
+#ifndef COLLSIM_PLATFORM_SIMGRID_BRIDGE_HPP
+#define COLLSIM_PLATFORM_SIMGRID_BRIDGE_HPP
 
-#include "platform/bridge.h"
+#include "platform/simgrid/bridge.h"
 
 #include <simgrid/forward.h>
 #include <unordered_map>

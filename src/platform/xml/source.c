@@ -1,4 +1,4 @@
-#include "platform/source.h"
+#include "platform/xml/source.h"
 
 #include "base/paths.h"
 
@@ -41,10 +41,10 @@ static char *shipped_names(const char *folder)
     return g_strjoinv(", ", (char **)names->pdata);
 }
 
-struct document *source_open(const char *name, int ranks, GError **error)
+struct document *source_open(const char *name, int hosts, GError **error)
 {
     if (!name)
-        return built_in(ranks, error);
+        return built_in(hosts, error);
     if (g_file_test(name, G_FILE_TEST_EXISTS))
         return document_read(name, error);
 

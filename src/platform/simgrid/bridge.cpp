@@ -1,4 +1,4 @@
-#include "platform/bridge.hpp"
+#include "platform/simgrid/bridge.hpp"
 
 #include "base/crash_guard.h"
 
@@ -96,15 +96,13 @@ static bridge *index_platform(const s4u::Engine &engine)
 /* Parse errors read "Parse error at FILE:LINE: cause". */
 static const char *take_location(const char *message, int *line)
 {
-    int consumed = 0;
     const char *location = strstr(message, "/proc/self/fd/");
     const char *colon = location != nullptr ? strchr(location, ':') : nullptr;
 
     if (colon == nullptr)
         return message;
     *line = static_cast<int>(g_ascii_strtoll(colon + 1, nullptr, 10));
-    consumed = static_cast<int>(strspn(colon, ":0123456789 "));
-    return colon + consumed;
+    return colon + strspn(colon, ":0123456789 ");
 }
 
 struct bridge *bridge_open(const struct bridge_input *input, int *line, GError **error)
@@ -166,6 +164,17 @@ const struct link *bridge_links(const struct bridge *bridge)
 double bridge_link_latency(const struct bridge *bridge, int link)
 {
     return bridge->latencies[link];
+}
+
+const char **bridge_link_names(const struct bridge *bridge)
+{
+    const char **names = g_new(const char *, bridge->links.size());
+
+    /* SimGrid lists all links but the loopback that it supplies itself. */
+    std::fill_n(names, bridge->links.size(), "loopback");
+    for (const s4u::Link *link : s4u::Engine::get_instance()->get_all_links())
+        names[bridge->link_numbers.at(link->get_impl())] = link->get_cname();
+    return names;
 }
 
 bool bridge_route(struct bridge *bridge, int source, int destination, struct route *route, GError **error)

@@ -1,7 +1,7 @@
 /* SimGrid's view of the platform, behind a C interface. Its exceptions become errors. Its assertions and crashes
  * cannot be survived, so they end the process with a message and the status for bad input. */
-#ifndef COLLSIM_PLATFORM_BRIDGE_H
-#define COLLSIM_PLATFORM_BRIDGE_H
+#ifndef COLLSIM_PLATFORM_SIMGRID_BRIDGE_H
+#define COLLSIM_PLATFORM_SIMGRID_BRIDGE_H
 
 #include "base/error.h"
 #include "platform/link.h"
@@ -36,6 +36,7 @@ const char *bridge_host_property(const struct bridge *bridge, int host, const ch
 int bridge_link_count(const struct bridge *bridge);
 const struct link *bridge_links(const struct bridge *bridge);
 double bridge_link_latency(const struct bridge *bridge, int link);
+const char **bridge_link_names(const struct bridge *bridge); /* the caller frees the array alone */
 
 /* The route's links stay valid until the next query. */
 bool bridge_route(struct bridge *bridge, int source, int destination, struct route *route, GError **error);

@@ -1,5 +1,4 @@
-/* Our additions to the format, all of them <prop> elements. */
-#include "platform/properties.h"
+#include "platform/xml/properties.h"
 
 #include "platform/model.h"
 
@@ -22,34 +21,6 @@ static const struct {
     {"cluster", "collsim/wiring"},    {"cluster", "collsim/fabric"},
     {"cluster", "collsim/radix"},     {"cluster", "collsim/oversubscription"},
 };
-
-const char *element_property(const xmlNode *element, const char *key)
-{
-    for (const xmlNode *child = element->children; child; child = child->next)
-        if (child->type == XML_ELEMENT_NODE && element_is(child, "prop") && element_has(child, "id", key))
-            return element_get(child, "value");
-    return NULL;
-}
-
-static bool name_key(const char *key, GError **error)
-{
-    g_prefix_error(error, "%s: ", key);
-    return false;
-}
-
-bool property_integer(const xmlNode *element, const char *key, int minimum, int maximum, int *value, GError **error)
-{
-    const char *text = element_property(element, key);
-
-    return !text || parse_integer(text, minimum, maximum, value, error) || name_key(key, error);
-}
-
-bool property_number(const xmlNode *element, const char *key, double *value, GError **error)
-{
-    const char *text = element_property(element, key);
-
-    return !text || parse_quantity(text, PLAIN_NUMBER, value, error) || name_key(key, error);
-}
 
 static bool check_version(const xmlNode *element, GError **error)
 {
@@ -108,7 +79,7 @@ static bool check_property(const struct document *document, xmlNode *property, G
         return owner == document_root_zone(document) ||
                refuse(error, "%s is a setting, so it belongs to the outermost zone or cluster", key);
     if (element_is(owner, "link") && strcmp(key, "collsim/kind") == 0)
-        return link_class_from_name(value, &(enum link_class){0}, error) || name_key(key, error);
+        return link_class_from_name(value, &(enum link_class){0}, error) || blame_key(key, error);
 
     g_autoptr(GString) valid = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(OURS); i++) {

@@ -1,4 +1,4 @@
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 #include "base/text_file.h"
 
@@ -10,52 +10,6 @@ enum {
     SIZE_LIMIT_MIB = 256,
     MOST_DEPTH = 200, /* libxml2 stops at 256, with advice that is no use to our users */
 };
-
-xmlNode *element_next(xmlNode *element)
-{
-    xmlNode *next = xmlFirstElementChild(element);
-
-    for (; !next && element && element->type == XML_ELEMENT_NODE; element = element->parent)
-        next = xmlNextElementSibling(element);
-    return next;
-}
-
-bool element_is(const xmlNode *element, const char *name)
-{
-    return strcmp((const char *)element->name, name) == 0;
-}
-
-static const char *attribute_value(const xmlAttr *attribute)
-{
-    return attribute->children && attribute->children->content ? (const char *)attribute->children->content : "";
-}
-
-const char *element_get(const xmlNode *element, const char *attribute)
-{
-    for (const xmlAttr *present = element->properties; present; present = present->next)
-        if (strcmp((const char *)present->name, attribute) == 0)
-            return attribute_value(present);
-    return NULL;
-}
-
-void element_set(xmlNode *element, const char *attribute, const char *value)
-{
-    if (!element_has(element, attribute, value))
-        xmlSetProp(element, (const xmlChar *)attribute, (const xmlChar *)value);
-}
-
-bool element_has(const xmlNode *element, const char *attribute, const char *value)
-{
-    return g_strcmp0(element_get(element, attribute), value) == 0;
-}
-
-const char *element_other_attribute(const xmlNode *element, const char *const *known)
-{
-    for (const xmlAttr *present = element->properties; present; present = present->next)
-        if (!g_strv_contains(known, (const char *)present->name))
-            return (const char *)present->name;
-    return NULL;
-}
 
 bool document_locate(const struct document *document, const xmlNode *element, GError **error)
 {

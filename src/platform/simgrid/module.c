@@ -1,8 +1,7 @@
-#include "platform/simgrid_module.h"
+#include "platform/simgrid/module.h"
 
 #include "base/paths.h"
-#include "platform/bridge.h"
-#include "platform/link_names.h"
+#include "platform/simgrid/bridge.h"
 
 #include <gmodule.h>
 #include <simgrid/engine.h>

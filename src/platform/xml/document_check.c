@@ -1,8 +1,8 @@
-#include "platform/document.h"
+#include "platform/xml/document.h"
 
 #include "platform/cluster_shape.h"
-#include "platform/connectivity.h"
 #include "platform/platform.h"
+#include "platform/xml/connectivity.h"
 
 #include <string.h>
 
@@ -59,10 +59,8 @@ static bool normalise_measure(xmlNode *element, const struct measure *measure, G
 static bool check_measures(xmlNode *element, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++)
-        if (!normalise_measure(element, &MEASURES[i], error)) {
-            g_prefix_error(error, "%s: ", MEASURES[i].attribute);
-            return false;
-        }
+        if (!normalise_measure(element, &MEASURES[i], error))
+            return blame_key(MEASURES[i].attribute, error);
     return true;
 }
 
