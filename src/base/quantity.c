@@ -2,6 +2,7 @@
 
 #include "base/text_file.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -131,6 +132,9 @@ bool parse_quantity(const char *text, enum dimension dimension, double *value, G
     *value = fabs(number) * factor; /* never -0 */
     if (*value > LARGEST || (*value > 0 && *value < 1 / LARGEST))
         return refuse(error, "'%s' is too %s", text, *value > 1 ? "large" : "small");
+    /* 4.1MB is whole, although the product of its two doubles is not. */
+    if (dimension == BYTES && factor > 1 && fabs(*value - round(*value)) <= 2 * DBL_EPSILON * *value)
+        *value = round(*value);
     if (dimension == BYTES && (*value != floor(*value) || *value > LARGEST_WHOLE))
         return refuse(error, "'%s' is not a whole number of bytes up to 8 PiB", text);
     return true;

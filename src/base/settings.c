@@ -110,10 +110,8 @@ bool settings_set(struct settings *settings, const char *name, const char *value
 
     if (!key)
         return refuse_key(name, error);
-    if (!parse_value(key, text, &parsed, error)) {
-        g_prefix_error(error, "%s: ", name);
-        return false;
-    }
+    if (!parse_value(key, text, &parsed, error))
+        return blame_key(name, error);
     if (key->kind == SETTING_OBSOLETE)
         note("note: %s has no effect: %s", name, key->help);
 
@@ -127,8 +125,8 @@ bool settings_set(struct settings *settings, const char *name, const char *value
 
 bool settings_assign(struct settings *settings, const char *assignments, GError **error)
 {
-    /* Split only before another KEY:, so that a file name may hold spaces. */
-    g_auto(GStrv) items = g_regex_split_simple("\\s+(?=[\\w-]+/[\\w/-]+:)", assignments, G_REGEX_RAW, 0);
+    /* Split only before another KEY:, so that a file name may hold spaces. One key has no slash. */
+    g_auto(GStrv) items = g_regex_split_simple("\\s+(?=(?:[\\w-]+/[\\w/-]+|tracing):)", assignments, G_REGEX_RAW, 0);
 
     if (!items[0])
         return refuse(error, "--cfg takes KEY:VALUE");

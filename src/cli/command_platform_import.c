@@ -2,8 +2,7 @@
 #include "cli/options.h"
 #include "platform/import/import.h"
 #include "platform/platform.h"
-
-#include <string.h>
+#include "platform/variation.h"
 
 enum {
     MOST_DEVICES = 128
@@ -52,14 +51,10 @@ static bool read_options(char *const *given, struct import_options *options, GEr
         return false;
     if (given[RADIX] && (recipe->kind == FABRIC_FLAT || recipe->kind == FABRIC_TORUS))
         return refuse(error, "--radix has no meaning for a %s fabric", given[FABRIC]);
-
-    /* Oversubscription is often written as a ratio. */
-    if (given[OVERSUBSCRIPTION] && g_str_has_suffix(given[OVERSUBSCRIPTION], ":1"))
-        *strrchr(given[OVERSUBSCRIPTION], ':') = '\0';
+    if (given[OVERSUBSCRIPTION] && !parse_oversubscription(given[OVERSUBSCRIPTION], &recipe->oversubscription, error))
+        return blame_key("--oversubscription", error);
     return (g_strcmp0(given[NODES], "auto") == 0 ||
             option_integer("--nodes", given[NODES], 1, PLATFORM_MAX_HOSTS, &options->nodes, error)) &&
-           option_quantity("--oversubscription", given[OVERSUBSCRIPTION], PLAIN_NUMBER, &recipe->oversubscription,
-                           error) &&
            option_integer("--radix", given[RADIX], RADIX_LEAST, RADIX_MOST, &recipe->radix, error) &&
            option_integer("--nics", given[NICS], 1, MOST_DEVICES, &options->nics, error) &&
            option_integer("--gpus", given[GPUS], 1, MOST_DEVICES, &options->gpus, error) &&

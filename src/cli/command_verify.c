@@ -50,7 +50,7 @@ static bool parse_options(struct audit *audit, struct machine *machine, GStrv *w
 
     if (!options_parse(context, words, error))
         return false;
-    if (audit->cuda && ((*words)[1] || audit->algorithm || audit->np || machine->assignments))
+    if (audit->cuda && ((*words)[1] || audit->algorithm || audit->np || machine->assignments || machine->plugins))
         return refuse(error, "--cuda checks every reduction kernel, and takes only --bytes");
     if (audit->bytes && !audit->cuda)
         return refuse(error, "--bytes applies only to --cuda");

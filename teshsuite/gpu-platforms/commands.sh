@@ -22,6 +22,7 @@ same "nvidia-smi as printed" "$(imported .node.gpu_link_GBps node.xml --smi-topo
 printf '[Mine]\npci=10DE:20B0\nmemory=3GiB\n' >mine.ini
 same "a user's model" "$(imported .node.gpu_memory_bytes node.xml --gpu-models mine.ini)" $((3 << 30))
 same "a tapered tree" "$(imported .fabric.topo_parameters node.xml --nodes 100 --oversubscription 4:1)" '"2;32,4;1,8;1,1"'
+same "a ratio" "$(imported .fabric.topo_parameters node.xml --nodes 100 --oversubscription 8:2)" '"2;32,4;1,8;1,1"'
 same "a small one" "$(imported .fabric.topo_parameters node.xml --nodes 16 --oversubscription 4)" '"2;8,2;1,2;1,1"'
 same "this machine" "$(imported '.node.cores > 0')" true
 

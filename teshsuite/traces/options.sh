@@ -25,6 +25,12 @@ same "one wrapped rank" "$(cat output.txt)" 'one 3 typed'
 
 simulated -np 2 --cfg=tracing:yes --cfg=tracing/smpi:yes --cfg=tracing/precision:3 ./unusual no >/dev/null
 grep -q '^12 0.000 ' simgrid.trace || fail "the settings alone gave no trace with three decimals"
+simulated -np 2 --cfg="tracing/filename:two words tracing:yes tracing/smpi:yes" ./unusual no >/dev/null
+[ -s "two words" ] || fail "the key tracing was taken for part of the value before it"
+simulated -np 2 -trace -trace-ti ./unusual no >/dev/null
+says 'note: -trace has no effect beside -trace-ti'
+fails_with 1 'cannot write /dev/full' 'cannot write /dev/./full' -- \
+    smpirun -np 2 --timeline /dev/full --summary /dev/./full ./unusual no
 same "-git-version" "$(smpirun -git-version)" "$(smpirun -version)"
 
 # refused PATTERN OPTION...

@@ -36,19 +36,11 @@ static void quantities_take_units(void)
         enum dimension dimension;
         double value; /* negative for an error */
     } cases[] = {
-        {"1.5 us", SECONDS, 1.5e-6},
-        {"2m", SECONDS, 120},
-        {"400Gbps", BYTES_PER_SECOND, 50e9},
-        {"64KiB", BYTES, 65536},
-        {"64kB", BYTES, 64000},
-        {"1M", BYTES, 1048576},
-        {"3Gf", FLOPS, 3e9},
-        {"1,5us", SECONDS, -1},
-        {"0.5", BYTES, -1},
-        {"-1", SECONDS, -1},
-        {"nan", SECONDS, -1},
-        {"", SECONDS, -1},
-        {"1e308Gbps", BYTES_PER_SECOND, -1},
+        {"1.5 us", SECONDS, 1.5e-6}, {"2m", SECONDS, 120},   {"400Gbps", BYTES_PER_SECOND, 50e9},
+        {"64KiB", BYTES, 65536},     {"64kB", BYTES, 64000}, {"1M", BYTES, 1048576},
+        {"4.1MB", BYTES, 4100000},   {"1.1KiB", BYTES, -1},  {"3Gf", FLOPS, 3e9},
+        {"1,5us", SECONDS, -1},      {"0.5", BYTES, -1},     {"-1", SECONDS, -1},
+        {"nan", SECONDS, -1},        {"", SECONDS, -1},      {"1e308Gbps", BYTES_PER_SECOND, -1},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

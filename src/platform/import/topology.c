@@ -165,6 +165,8 @@ void sketch_find_sockets(struct sketch *sketch)
     sketch_assume(sketch, "A core does %g Gflop/s, which matters only with smpi/host-speed.", USUAL_CORE_SPEED / 1e9);
 
     const int sockets = sketch_count(sketch, PART_CPU);
+    if (sockets == 1 && given > 0)
+        note("note: --socket-link has no effect: the node has one socket");
     if (sockets > 1 && given <= 0)
         sketch_assume(sketch, "Each pair of sockets has a link of %g GB/s (--socket-link).", USUAL_SOCKET_LINK / 1e9);
     for (int a = 0; a < sockets; a++)
