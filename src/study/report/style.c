@@ -32,6 +32,7 @@ const char *const PAGE_STYLE[] = {
     ".answer p { font-size: 1.25rem; line-height: 1.35; font-weight: 600; margin: 0 }",
     ".answer ul { margin: .7rem 0 0; padding-left: 1.2rem }",
     ".tiles { display: grid; grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); gap: .8rem; margin: 0 }",
+    ".tiles + .aside { margin-top: 1.2rem }",
     ".tiles div, .card { border: 1px solid var(--rule); border-radius: 8px; padding: .8rem 1rem }",
     ".tiles dt { color: var(--soft); font-size: .85rem }",
     ".tiles dd { margin: 0; font-size: 1.5rem; line-height: 1.35; font-weight: 700 }",
