@@ -74,7 +74,7 @@ static bool parse_options(struct sweep *sweep, struct machine *machine, GStrv *w
         TEXT_OPTION("skew", &sweep->skew, "TIME", "Ranks start at random times up to this [0]"),
         TEXT_OPTION("uneven", &sweep->uneven, "FRACTION", "Blocks are at random up to this much longer or shorter [0]"),
         TEXT_OPTION("seed", &sweep->seed, "S", "For --skew and --uneven, and for fabric/seed unless that is set [1]"),
-        FLAG_OPTION("every-step", &sweep->every_step, "Do not skip ahead in long rings that have become steady"),
+        FLAG_OPTION("every-step", &sweep->every_step, "Do not skip ahead in rings and pipelines that are steady"),
         FLAG_OPTION("explain", &sweep->explain, "Add the busiest links, what the time goes on, and a lower bound"),
         FLAG_OPTION("csv", &sweep->csv, "Print CSV"),
         FLAG_OPTION("json", &sweep->json, "Print JSON"),
@@ -201,7 +201,7 @@ static bool add_row(struct output *output, const struct sim_setup *setup, const 
     if (!bench_run(setup, point, &result, error))
         return false;
     if (result.skipped && !output->skipped)
-        note("note: steady rings skip ahead; --every-step simulates all their steps");
+        note("note: steady rings and pipelines skip ahead; --every-step simulates all their steps");
     output->skipped |= result.skipped;
     if (result.inner_fallback.ran)
         note("note: inside %s on %d ranks and %zu bytes, %s ran %s (for %s)", name, setup->ranks, point->bytes,

@@ -78,9 +78,9 @@ void coll_reduce_from(struct coll *coll, const struct operation *op, struct buff
 struct buffer coll_scratch(struct coll *coll, size_t count);
 void *coll_memory(struct coll *coll, size_t count, size_t item_size);
 
-/* Calls `step` for each index from 0 to steps - 1. Every rank of the call must do so, with steps that each send one
- * message of about one length to the same rank, and receive one. Without payload, the simulator may then
- * leave steps out, and let the time that they would take pass instead. */
+/* Calls `step` for each index from 0 to steps - 1. Every rank of the call must do so. Each step of a rank sends as much
+ * to the same ranks, which receive it in their step of that index. Without payload, the simulator may then leave steps
+ * out, and let the time that they would take pass instead. */
 typedef void coll_step(struct coll *coll, int index, void *data);
 void coll_repeat(struct coll *coll, int steps, coll_step *step, void *data);
 

@@ -60,6 +60,7 @@ same "two_level_ring" "$(column messages allreduce --np 16 --ppn 4 --bytes 1MiB 
 # Skipping ahead keeps the time within 1%, with ranks that wait for their messages and ranks that run ahead.
 for point in "allreduce --algorithm two_level_ring --np 320 --ppn 2 --bytes 64MiB" "reduce_scatter_block --algorithm ring --np 200 --bytes 1KiB" \
     "allgather --algorithm ompi_ring --np 256 --bytes 256 --platform cpu-infiniband --ppn 1" \
+    "allreduce --algorithm smp_binomial_pipeline --np 48 --ppn 4 --bytes 8000000 --platform cpu-infiniband" \
     "allgather --algorithm ompi_ring --np 300 --bytes 8KiB --platform dgx-h100 --ppn 1 --buffers gpu"; do
     read -ra words <<<"$point"
     read -r time messages <<<"$(column 'time_us|messages' "${words[@]}" --every-step)"

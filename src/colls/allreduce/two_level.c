@@ -43,27 +43,55 @@ void allreduce_leaders_rabenseifner(struct coll *coll, const struct coll_args *a
     around(coll, args, allreduce_rabenseifner);
 }
 
-/* The four binomial stages work on successive segments. */
+enum {
+    STAGES = 4 /* up a node, up the leaders, down the leaders and down a node */
+};
+
+struct pipeline {
+    struct coll *stages[STAGES]; /* NULL for those that the rank has no part in */
+    struct blocks segments;
+    struct buffer spare;
+    const struct operation *op;
+};
+
+static void run_phase(const struct pipeline *pipeline, int phase)
+{
+    for (int stage = 0; stage < STAGES && stage <= phase; stage++) {
+        struct coll *group = pipeline->stages[stage];
+
+        if (!group || phase - stage >= pipeline->segments.count)
+            continue;
+
+        const struct buffer segment = block(&pipeline->segments, phase - stage);
+        if (stage < STAGES / 2)
+            reduce_binomial_with(group, pipeline->op, segment, buffer_slice(pipeline->spare, 0, segment.count), 0);
+        else
+            bcast_binomial(group, &(struct coll_args){.result = segment});
+    }
+}
+
+static void run_full_phase(struct coll *coll, int index, void *pipeline)
+{
+    (void)coll;
+    run_phase(pipeline, STAGES - 1 + index);
+}
+
+/* The four binomial stages work on successive segments. In a full phase, each stage has a whole segment. */
 void allreduce_leaders_pipeline(struct coll *coll, const struct coll_args *args)
 {
     struct coll *node = coll_node(coll);
     struct coll *leaders = coll_lane(coll, 0);
-    struct coll *const stages[] = {node, leaders, leaders, node};
     const struct blocks segments = blocks_of_length(args->result, coll_segment(coll, args->result.count));
-    const struct buffer spare = coll_scratch(coll, segments.length);
+    struct pipeline pipeline = {
+        {node, leaders, leaders, node}, segments, coll_scratch(coll, segments.length), args->op};
+    const int full_phases = segments.count > STAGES ? segments.count - STAGES : 0;
 
     coll_copy(coll, args->result, args->input);
-    for (int phase = 0; phase < segments.count + 3; phase++)
-        for (int stage = 0; stage < 4 && stage <= phase; stage++) {
-            if (!stages[stage] || phase - stage >= segments.count)
-                continue;
-
-            const struct buffer segment = block(&segments, phase - stage);
-            if (stage < 2)
-                reduce_binomial_with(stages[stage], args->op, segment, buffer_slice(spare, 0, segment.count), 0);
-            else
-                bcast_binomial(stages[stage], &(struct coll_args){.result = segment});
-        }
+    for (int phase = 0; phase < STAGES - 1; phase++)
+        run_phase(&pipeline, phase);
+    coll_repeat(coll, full_phases, run_full_phase, &pipeline);
+    for (int phase = STAGES - 1 + full_phases; phase < segments.count + STAGES - 1; phase++)
+        run_phase(&pipeline, phase);
 }
 
 void allreduce_mpich_smp(struct coll *coll, const struct coll_args *args)

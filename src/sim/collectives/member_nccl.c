@@ -36,7 +36,6 @@ static void finish(struct member *member, const struct nccl_copy *last_copy)
         member_spend(member, nccl_copy_time(costs, graph_of(member), last_copy), TIME_OVERHEAD);
     member_spend(member, member->started_at + costs->call_interval - member->sim->now, TIME_OVERHEAD);
     member->in_kernel = false;
-    member->more_per_step = 0;
 }
 
 static void deliver(struct endpoint *receiving, struct endpoint *sending)
@@ -95,7 +94,7 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, c
 {
     struct kernel_send *send = send_new(member, buffer, hop, false);
 
-    member->more_per_step = hop->pattern == NCCL_RING ? hop->ring : 0;
+    member->more_per_step++;
     member->instance->unreceived++;
     mail_post(member->sim->mail, &send->transfer.endpoint);
     return &send->transfer;

@@ -124,6 +124,7 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, i
     } else {
         list_append(&member->transfers, &send->in_member);
     }
+    member->more_per_step++;
     member->instance->unreceived++;
     mail_post(member->sim->mail, &send->endpoint);
     return detached ? &detached_send : send;
@@ -199,6 +200,25 @@ static void wait_all(struct member *member)
     member->waits_for_all = false;
 }
 
+struct counted_step {
+    coll_step *step;
+    void *data;
+};
+
+static void count_step(struct coll *coll, int index, void *data)
+{
+    const struct counted_step *counted = data;
+
+    coll->member->more_per_step = -1;
+    counted->step(coll, index, counted->data);
+}
+
+/* A step that is left out stands for as many messages as the one before it sent. */
+static void repeat_counting(struct coll *coll, int steps, coll_step *step, void *data)
+{
+    member_repeat(coll, steps, count_step, &(struct counted_step){step, data});
+}
+
 const struct coll_backend SIM_BACKEND = {
     .send = post_send,
     .receive = post_receive,
@@ -215,7 +235,7 @@ const struct coll_backend SIM_BACKEND = {
     .locality = member_locality,
     .tree = member_tree,
     .fastest = member_fastest,
-    .repeat = member_repeat,
+    .repeat = repeat_counting,
     .report_fallback = member_report_fallback,
     .nccl = &SIM_NCCL_BACKEND,
 };
