@@ -5,7 +5,9 @@ ACLOCAL_AMFLAGS = -I autotools
 WARNINGS = -Wall -Wextra -Wshadow -Wconversion -Wformat=2 -Wundef -Wvla -Wdouble-promotion $(WERROR)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(DEPENDENCIES_CFLAGS)
 # Without contraction, results are the same on machines with and without fused multiply-add.
-AM_CFLAGS = -std=c11 -ffp-contract=off -fopenmp-simd $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
+# libtool compiles everything as for a shared library, where a function that might be interposed is never inlined.
+AM_CFLAGS = -std=c11 -ffp-contract=off -fno-semantic-interposition \
+    -fopenmp-simd $(WARNINGS) -Wpedantic -Wstrict-prototypes -Wmissing-prototypes
 AM_CXXFLAGS = -std=c++17 $(WARNINGS) -Wno-sign-conversion
 
 bin_PROGRAMS =

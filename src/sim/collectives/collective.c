@@ -110,6 +110,7 @@ static void finish(struct member *member)
     void *owner = member->call.owner;
 
     instance_leave(member->instance, member->sim->now - member->started_at);
+    member_reclaim_input(member);
     member_free_scratch(member);
     list_remove(&member->in_collectives);
     pool_give(&collectives->member_pool, member);
@@ -207,6 +208,7 @@ struct member *collective_start(struct communicator *communicator, const struct 
         .result = storage_of(&call->result, call->element_size, instance->element_size, false),
     };
     list_init(&member->transfers);
+    list_init(&member->borrowers);
     list_append(&collectives->members, &member->in_collectives);
     if (member->coroutine)
         sim_soon(sim, &member->resume);

@@ -108,6 +108,7 @@ struct member {
     bool wants_survey;     /* and has stopped for it */
     int more_per_step;     /* messages beyond one in each step of a repeat */
     struct list transfers; /* posted and not yet waited for */
+    struct list borrowers; /* of its input */
     struct storage input;
     struct storage result;
     struct storage *scratch;
@@ -124,6 +125,7 @@ struct transfer {
     char *bytes;
     bool done;
     bool awaited;
+    bool borrows;      /* a detached send whose bytes are still in its sender's input, which cannot change */
     bool was_detached; /* a receive's message */
 };
 
@@ -167,6 +169,10 @@ void member_charge_copy(struct member *member, struct buffer target, size_t piec
 void member_reduce(struct member *member, struct buffer target, struct buffer left, struct buffer right);
 struct buffer member_scratch(struct member *member, size_t count);
 void *member_memory(struct member *member, size_t count, size_t item_size);
+
+/* Gives the sends that are still under way their own copies. */
+void member_reclaim_input(struct member *member);
+
 void member_free_scratch(struct member *member);
 
 /* Takes the time of a copy between two of the rank's memories, if they differ. */

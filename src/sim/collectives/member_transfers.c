@@ -65,7 +65,10 @@ void transfer_deliver(struct endpoint *receiving, struct endpoint *sending, size
     if (send->member) {
         transfer_complete(send);
     } else {
-        g_free(send->bytes);
+        if (send->borrows)
+            list_remove(&send->in_member);
+        else
+            g_free(send->bytes);
         pool_give(&member->sim->collectives->transfer_pool, send);
     }
     transfer_complete(receive);
@@ -120,7 +123,11 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, i
         spend(member, blocking ? &member->overheads->send : &member->overheads->isend, bytes);
     if (detached) {
         send->member = NULL;
-        send->bytes = g_memdup2(send->bytes, bytes);
+        send->borrows = send->bytes && buffer.storage->read_only;
+        if (send->borrows)
+            list_append(&member->borrowers, &send->in_member);
+        else
+            send->bytes = g_memdup2(send->bytes, bytes);
     } else {
         list_append(&member->transfers, &send->in_member);
     }
@@ -128,6 +135,16 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, i
     member->instance->unreceived++;
     mail_post(member->sim->mail, &send->endpoint);
     return detached ? &detached_send : send;
+}
+
+void member_reclaim_input(struct member *member)
+{
+    LIST_FOR_EACH (item, &member->borrowers) {
+        struct transfer *send = CONTAINER_OF(item, struct transfer, in_member);
+
+        send->bytes = g_memdup2(send->bytes, send->endpoint.bytes);
+        send->borrows = false;
+    }
 }
 
 static struct transfer *post_receive(struct member *member, struct buffer buffer, int from)

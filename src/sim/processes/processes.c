@@ -16,6 +16,7 @@
 
 enum {
     FEW_RANKS = 4,
+    STEADY_ROUNDS = 8,
     SHORT_ROUND_MICROSECONDS = 300,
 };
 
@@ -30,7 +31,8 @@ struct processes {
     GArray *groups;      /* those with any */
     gint64 silent_since; /* 0 if the doorbell rang during the last wait */
     struct damage_watch watch;
-    int woken; /* in this round */
+    int woken;          /* in this round */
+    int crowded_rounds; /* in a row */
     bool any_slept;
     gint64 round_start;
     struct single_file single_file;
@@ -205,6 +207,9 @@ static void end_round(struct processes *processes)
 {
     if (processes->woken == 0)
         return;
+    processes->crowded_rounds =
+        processes->woken > TURN_GROUP_SIZE ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
+    processes->header->in_crowds = processes->crowded_rounds == STEADY_ROUNDS;
     turns_note_round(processes->header, &processes->single_file,
                      processes->any_slept && processes->woken <= FEW_RANKS &&
                          g_get_monotonic_time() - processes->round_start < SHORT_ROUND_MICROSECONDS);
