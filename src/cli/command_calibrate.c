@@ -163,7 +163,7 @@ bool command_calibrate(GStrv *words, GError **error)
     g_autofree char *output = NULL;
     g_autofree char *effort = NULL;
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &output, "Where the fitted platform goes", "FILE"},
+        OUTPUT_OPTION(&output, "FILE", "Where the fitted platform goes"),
         TEXT_OPTION("effort", &effort, "F", "Simulate this many times as much, to use more rows of large runs [1]"),
         {0},
     };

@@ -32,7 +32,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Request, request_clear)
 static bool parse_options(struct request *request, GStrv *words, GError **error)
 {
     const GOptionEntry entries[] = {
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->folder, "The folder for results and saved runs", "DIR"},
+        OUTPUT_OPTION(&request->folder, "DIR", "The folder for results and saved runs"),
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &request->jobs,
          "Runs at once [one per core]; with --slurm, tasks of the array [100]", "N"},
         FLAG_OPTION("check", &request->check, "Check the study and count its runs, but run nothing"),

@@ -73,7 +73,7 @@ static bool view_open(struct view *view, GStrv *words, const char *summary, GOpt
 
 static GOptionEntry output_option(struct view *view, const char *help)
 {
-    return (GOptionEntry){"output", 'o', 0, G_OPTION_ARG_FILENAME, &view->output, help, "FILE"};
+    return (GOptionEntry)OUTPUT_OPTION(&view->output, "FILE", help);
 }
 
 bool platform_output(const char *path, const char *text, GError **error)

@@ -101,7 +101,7 @@ bool command_platform_from_hwloc(GStrv *words, GError **error)
         TEXT_OPTION("pcie", &given[PCIE], "RATE", "The speed of every PCIe link"),
         TEXT_OPTION("memory", &given[MEMORY], "RATE", "The memory bandwidth of a socket"),
         TEXT_OPTION("socket-link", &given[SOCKET_LINK], "RATE", "The bandwidth between two sockets"),
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &given[OUTPUT], "Where to write; preset: standard output", "FILE"},
+        OUTPUT_OPTION(&given[OUTPUT], "FILE", "Where to write; preset: standard output"),
         {0},
     };
     g_autoptr(GOptionContext) context =

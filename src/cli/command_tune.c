@@ -54,7 +54,7 @@ static bool parse_options(struct request *request, struct machine *machine, GStr
     const GOptionEntry entries[] = {
         TEXT_OPTION("np", &request->np, "LIST", "Sizes of communicators: 8,64,512 or a doubling range 8:512"),
         TEXT_OPTION("format", &request->format, "ompi|mpich", "Open MPI's dynamic rules, or MPICH's selection JSON"),
-        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output, "The file to write", "FILE"},
+        OUTPUT_OPTION(&request->output, "FILE", "The file to write"),
         TEXT_OPTION("bytes", &request->bytes, "LIST", "Count times type size, as passed to the MPI call [4:16MiB]"),
         TEXT_OPTION("collectives", &request->collectives, "NAMES", "Tune only these"),
         TEXT_OPTION("buffers", &request->buffers, "host|gpu", "Where the ranks' buffers are [host]"),

@@ -13,6 +13,10 @@
     {                                                                                                                  \
         name, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, target, help, value                                                   \
     }
+#define OUTPUT_OPTION(target, value, help)                                                                             \
+    {                                                                                                                  \
+        "output", 'o', 0, G_OPTION_ARG_FILENAME, target, help, value                                                   \
+    }
 #define FLAG_OPTION(name, target, help)                                                                                \
     {                                                                                                                  \
         name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                                              \

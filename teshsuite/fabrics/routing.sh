@@ -46,7 +46,7 @@ done
 
 refused 'fabric/routing: a torus has no parallel links' 'fabric/kind:torus fabric/routing:adaptive'
 refused 'fabric/routing needs the native engine' fabric/routing:ecmp --engine simgrid
-refused "unknown value 'spray'; the valid ones are static ecmp adaptive" fabric/routing:spray
+refused "unknown fabric/routing 'spray'; the valid ones are static ecmp adaptive" fabric/routing:spray
 collsim platform expand a100x4 -o expanded.xml 2>errors.txt
 refused "fabric/routing: the routes of expanded.xml are SimGrid's" fabric/routing:ecmp --platform expanded.xml
 echo "<platform version='4.1'><cluster id='c' prefix='n' suffix='' radical='0-3' speed='1f' bw='1GBps' lat='1us'

@@ -13,14 +13,18 @@ struct hop {
     int radix;
 };
 
-static size_t hop_length(const struct blocks *blocks, struct hop hop)
+static size_t hop_block_count(const struct blocks *blocks, struct hop hop)
 {
     const long period = hop.weight * hop.radix;
     const long in_last = blocks->count % period - hop.digit * hop.weight;
 
     return (size_t)(blocks->count / period * hop.weight +
-                    (in_last < 0 ? 0 : smaller_of((int)in_last, (int)hop.weight))) *
-           blocks->length;
+                    (in_last < 0 ? 0 : smaller_of((int)in_last, (int)hop.weight)));
+}
+
+static size_t hop_length(const struct blocks *blocks, struct hop hop)
+{
+    return hop_block_count(blocks, hop) * blocks->length;
 }
 
 /* Moves the blocks of all hops at one place, in order of their digits. */
@@ -38,10 +42,11 @@ static void move_blocks(struct coll *coll, const struct blocks *blocks, struct h
             coll_copy_piece(coll, direction == PACK ? place : run, direction == PACK ? run : place);
             filled += run.count;
         }
-    filled = 0;
+
+    size_t moved = 0;
     for (hop.digit = 1; hop.digit < hop.radix && hop.digit * hop.weight < blocks->count; hop.digit++)
-        filled += hop_length(blocks, hop);
-    coll_charge_copy(coll, buffer_slice(packed, 0, filled), blocks->length ? filled / blocks->length : 0);
+        moved += hop_block_count(blocks, hop);
+    coll_charge_copy(coll, buffer_slice(packed, 0, moved * blocks->length), blocks->length > 0 ? moved : 0);
 }
 
 /* Bruck et al., 1997: a block travels its distance digit by digit, together with all others that take the same hop.
