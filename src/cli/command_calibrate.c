@@ -1,6 +1,6 @@
 #include "base/text_file.h"
-#include "cli/command_compare.h"
 #include "cli/commands.h"
+#include "cli/comparison.h"
 #include "cli/grid.h"
 #include "cli/options.h"
 #include "platform/xml/source.h"

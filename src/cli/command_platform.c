@@ -5,16 +5,11 @@
 #include "cli/commands.h"
 #include "cli/machine_options.h"
 #include "cli/options.h"
+#include "cli/subcommands.h"
 #include "platform/export/export.h"
 #include "platform/what_if.h"
 
 #include <string.h>
-
-static const char USAGE[] = "Usage: collsim platform COMMAND [OPTION]...\n\n"
-                            "  from-hwloc [FILE]     make a cluster of the node that lstopo describes\n"
-                            "  show PLATFORM         summarise a platform\n"
-                            "  draw PLATFORM         picture its node and its fabric\n"
-                            "  expand PLATFORM       write a small cluster out in full, for stock SimGrid";
 
 /* What show, draw and expand have in common. */
 struct view {
@@ -54,10 +49,9 @@ static bool view_open(struct view *view, GStrv *words, const char *summary, GOpt
         return false;
     if (g_strv_length(*words) != 2)
         return refuse(error, "%s takes one platform: a file, or the name of a shipped one", (*words)[0]);
-    view->settings = settings_new();
-    for (char **assignment = view->assignments; assignment && *assignment; assignment++)
-        if (!settings_assign(view->settings, *assignment, error))
-            return false;
+    view->settings = settings_given(view->assignments, error);
+    if (!view->settings)
+        return false;
     view->platform = platform_open((*words)[1], 1, view->settings, error);
     if (!view->platform)
         return false;
@@ -142,18 +136,13 @@ static bool draw(GStrv *words, GError **error)
 
 bool command_platform(GStrv *words, GError **error)
 {
-    static const struct {
-        const char *name;
-        bool (*run)(GStrv *words, GError **error);
-    } actions[] = {{"from-hwloc", command_platform_from_hwloc}, {"show", show}, {"draw", draw}, {"expand", expand}};
-    g_auto(GStrv) rest = g_strdupv(*words + 1);
+    static const struct subcommand list[] = {
+        {"from-hwloc [FILE]", command_platform_from_hwloc, "make a cluster of the node that lstopo describes"},
+        {"show PLATFORM", show, "summarise a platform"},
+        {"draw PLATFORM", draw, "picture its node and its fabric"},
+        {"expand PLATFORM", expand, "write a small cluster out in full, for stock SimGrid"},
+        {0},
+    };
 
-    if (!rest[0])
-        return refuse(error, "a command is required\n\n%s", USAGE);
-    if (strcmp(rest[0], "--help") == 0 || strcmp(rest[0], "-h") == 0)
-        return puts(USAGE) >= 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(actions); i++)
-        if (strcmp(rest[0], actions[i].name) == 0)
-            return actions[i].run(&rest, error);
-    return refuse(error, "unknown command '%s'\n\n%s", rest[0], USAGE);
+    return subcommands_run(&(struct subcommands){.parent = "collsim platform", .list = list}, *words + 1, error);
 }

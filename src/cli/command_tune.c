@@ -1,28 +1,16 @@
+#include "cli/command_tune.h"
+
 #include "base/choices.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
-#include "cli/grid.h"
 #include "cli/machine_options.h"
 #include "cli/options.h"
 #include "config.h"
 #include "platform/placement.h"
-#include "study/report/readable.h"
-#include "study/tune/tune.h"
+#include "study/order.h"
 
 #include <limits.h>
-#include <math.h>
 #include <stdio.h>
-#include <string.h>
-
-static const struct column POINT_COLUMNS[] = {
-    {"collective", false}, {"np", true},         {"bytes", true},
-    {"default", false},    {"default_us", true}, {"tuned", false},
-    {"tuned_us", true},    {"gain", true},       {0},
-};
-static const struct column CHANGE_COLUMNS[] = {
-    {"collective", false}, {"np", true},          {"from", true}, {"to", true},
-    {"gain", true},        {"instead_of", false}, {"use", false}, {0},
-};
 
 /* The options as given, then as read. */
 typedef struct request {
@@ -79,18 +67,19 @@ static bool parse_options(struct request *request, struct machine *machine, GStr
 
 static bool read_library(struct request *request, GError **error)
 {
-    const int format =
-        word_among("--format", request->format, (const char *[]){OPEN_MPI.format, MPICH_LIBRARY.format, NULL}, error);
+    const int format = word_among("--format", request->format,
+                                  (const char *[]){OPEN_MPI_LIBRARY.format, MPICH_LIBRARY.format, NULL}, error);
     struct tuning *tuning = &request->tuning;
 
     if (format < 0)
         return false;
-    tuning->library = format == 0 ? &OPEN_MPI : &MPICH_LIBRARY;
+    tuning->library = format == 0 ? &OPEN_MPI_LIBRARY : &MPICH_LIBRARY;
     if (request->buffers && !buffers_from_word("--buffers", request->buffers, &tuning->on_gpus, error))
         return false;
     tuning->keep_order = request->keep_order;
-    return !request->keep_order || tuning->library == &OPEN_MPI ||
-           refuse(error, "--keep-order is for --format ompi; MPICH's file tests the operation itself");
+    return !request->keep_order || !tuning->library->tests_operation ||
+           refuse(error, "--keep-order is for --format ompi; %s's file tests the operation itself",
+                  tuning->library->name);
 }
 
 static bool read_collectives(struct request *request, GError **error)
@@ -115,14 +104,6 @@ static bool read_collectives(struct request *request, GError **error)
         request->wanted[collective] = true;
     }
     return true;
-}
-
-static int compare_sizes(const void *a, const void *b)
-{
-    const size_t left = *(const size_t *)a;
-    const size_t right = *(const size_t *)b;
-
-    return (left > right) - (left < right);
 }
 
 /* Ascending and without repeats, as both formats need. */
@@ -156,15 +137,24 @@ static void release_slots(void *setup)
     g_array_unref((GArray *)((struct sim_setup *)setup)->slots);
 }
 
+static bool check_settings(const struct machine *machine, GError **error)
+{
+    static const char *const choosers[] = {"smpi/coll-selector", "smpi/ompi-rules"};
+    g_autoptr(Settings) given = settings_given(machine->assignments, error);
+
+    for (size_t i = 0; given && i < G_N_ELEMENTS(choosers); i++)
+        if (settings_has(given, choosers[i]))
+            return refuse(error, "--cfg=%s: tune starts from the choices of the library in --format", choosers[i]);
+    return given != NULL;
+}
+
 static bool open_setups(struct request *request, struct machine *machine, GError **error)
 {
     const GArray *counts = request->rank_counts;
 
-    if (!machine_open(machine, (int)g_array_index(counts, size_t, counts->len - 1), error))
+    if (!check_settings(machine, error) ||
+        !machine_open(machine, (int)g_array_index(counts, size_t, counts->len - 1), error))
         return false;
-    for (char **assignment = machine->assignments; assignment && *assignment; assignment++)
-        if (strstr(*assignment, "coll-selector") || strstr(*assignment, "ompi-rules"))
-            return refuse(error, "--cfg=%s: tune starts from the choices of the library in --format", *assignment);
     for (enum collective collective = 0; collective < COLLECTIVE_COUNT; collective++)
         if (machine->setup.selection.named[collective])
             note("note: smpi/%s has no effect: tune tries all the library's algorithms",
@@ -204,94 +194,9 @@ static bool list_points(struct request *request, GError **error)
     return points->len > 0 || refuse(error, "--collectives and --bytes leave nothing to tune");
 }
 
-static double gain_of(const struct tuned_point *point)
-{
-    return point->tuned_time > 0 ? point->usual_time / point->tuned_time : 1;
-}
-
-static double mean_gain(const struct tuned_point *first, const struct tuned_point *end)
-{
-    double sum = 0;
-
-    for (const struct tuned_point *point = first; point < end; point++)
-        sum += log(gain_of(point));
-    return exp(sum / (double)(end - first));
-}
-
-static void print_points(const struct tuned_point *point, const struct tuned_point *end, enum grid_format format)
-{
-    g_autoptr(Grid) grid = grid_new(POINT_COLUMNS);
-
-    for (; point < end; point++) {
-        grid_add(grid, "%s", table_of(point->collective)->collective);
-        grid_add(grid, "%d", point->setup->ranks);
-        grid_add(grid, "%zu", point->bytes);
-        grid_add(grid, "%s", point->usual);
-        grid_add(grid, "%.3f", point->usual_time * 1e6);
-        grid_add(grid, "%s", *point->winner ? point->winner : point->usual);
-        grid_add(grid, "%.3f", point->tuned_time * 1e6);
-        grid_add(grid, "%.3f", gain_of(point));
-    }
-    grid_print(grid, format);
-}
-
-static bool is_same_change(const struct tuned_point *a, const struct tuned_point *b)
-{
-    return a->collective == b->collective && a->setup == b->setup && strcmp(a->usual, b->usual) == 0 &&
-           strcmp(a->winner, b->winner) == 0;
-}
-
-static void print_changes(const struct library *library, const struct tuned_point *all, const struct tuned_point *end)
-{
-    g_autoptr(Grid) grid = grid_new(CHANGE_COLUMNS);
-    const struct tuned_point *best = all;
-    ptrdiff_t changed = 0;
-
-    for (const struct tuned_point *first = all, *next = all; first < end; first = next) {
-        for (; next < end && is_same_change(first, next); next++)
-            best = gain_of(next) > gain_of(best) ? next : best;
-        if (!*first->winner)
-            continue;
-        changed += next - first;
-        grid_add(grid, "%s", table_of(first->collective)->collective);
-        grid_add(grid, "%d", first->setup->ranks);
-        grid_add(grid, "%s", readable((double)first->bytes, BYTES).text);
-        grid_add(grid, "%s", readable((double)next[-1].bytes, BYTES).text);
-        grid_add(grid, "%.2f", mean_gain(first, next));
-        grid_add(grid, "%s", first->usual);
-        grid_add(grid, "%s", first->winner);
-    }
-    if (changed == 0) {
-        printf("No predicted gain: %s's default is the best at all %td points.\n", library->name, end - all);
-        return;
-    }
-    grid_print(grid, GRID_TEXT);
-    printf(
-        "\nThe file changes %td of %td points. Predicted gain over %s's default: %.2f times (geometric mean of all),\n"
-        "and at most %.2f times, for %s of %s on %d ranks.\n",
-        changed, end - all, library->name, mean_gain(all, end), gain_of(best), table_of(best->collective)->collective,
-        readable((double)best->bytes, BYTES).text, best->setup->ranks);
-}
-
-static void warn_of_order(const struct tuned_point *point, const struct tuned_point *end)
-{
-    struct choice choice;
-
-    for (; point < end; point++)
-        if (*point->winner && choice_parse(point->collective, point->winner, &choice, NULL) &&
-            choice.row->needs & COMMUTATIVE) {
-            note("warning: Open MPI applies a rule to any operation, and %s %s gives wrong results for one that does "
-                 "not commute; if your programs define such operations, add --keep-order",
-                 table_of(point->collective)->collective, choice.row->name);
-            return;
-        }
-}
-
 static bool write_results(const struct request *request, const struct machine *machine, GError **error)
 {
     const struct library *library = request->tuning.library;
-    const struct tuned_point *all = (const void *)request->tuning.points->data;
-    const struct tuned_point *end = all + request->tuning.points->len;
     g_autofree char *platform = g_strescape(platform_name(machine->setup.platform), NULL);
     g_autofree char *origin = g_strdup_printf("Tuned by " PACKAGE_STRING " for %s, %s.", platform,
                                               request->keep_order ? "any operation" : "commutative operations");
@@ -302,13 +207,13 @@ static bool write_results(const struct request *request, const struct machine *m
     if (!write_text(request->output, text, error))
         return false;
     if (request->csv || request->json)
-        print_points(all, end, request->csv ? GRID_CSV : GRID_JSON);
+        tuning_print_points(&request->tuning, request->csv ? GRID_CSV : GRID_JSON);
     else
-        print_changes(library, all, end);
+        tuning_print_changes(&request->tuning);
     fflush(stdout);
     machine_describe(machine);
-    if (library == &OPEN_MPI)
-        warn_of_order(all, end);
+    if (!library->tests_operation)
+        tuning_warn_of_order(&request->tuning);
     note("use it with: %s%s", library->usage, quoted);
     return true;
 }

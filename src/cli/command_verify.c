@@ -78,7 +78,7 @@ static int read_rank_counts(struct audit *audit, GError **error)
 /* Without a collective, a name stands for its row in every table that has one. */
 static bool add_entries(struct audit *audit, const char *text, GError **error)
 {
-    g_autofree char *name = g_strstrip(g_strndup(text, strcspn(text, ",")));
+    g_autofree char *name = choice_name(text);
     const guint before = audit->entries->len;
 
     for (enum collective collective = 0; collective < COLLECTIVE_COUNT; collective++) {

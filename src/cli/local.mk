@@ -26,12 +26,22 @@ bin_collsim_SOURCES = \
     $(CLI_COMMON) \
     src/cli/collsim.c \
     src/cli/command_bench.c \
+    src/cli/command_calibrate.c \
+    src/cli/command_compare.c \
     src/cli/command_list.c \
+    src/cli/command_plan.c \
     src/cli/command_platform.c \
     src/cli/command_platform.h \
     src/cli/command_platform_import.c \
+    src/cli/command_tune.c \
+    src/cli/command_tune.h \
+    src/cli/command_tune_results.c \
     src/cli/command_verify.c \
-    src/cli/commands.h
+    src/cli/commands.h \
+    src/cli/comparison.c \
+    src/cli/comparison.h \
+    src/cli/subcommands.c \
+    src/cli/subcommands.h
 
 bin_smpicc_SOURCES = src/cli/compiler_wrapper.c
 bin_smpicc_CPPFLAGS = $(AM_CPPFLAGS) -DWRAPPED_COMPILER='"$(CC)"' -DCOMPILER_VARIABLE='"SMPI_CC"'

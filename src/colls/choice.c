@@ -111,6 +111,18 @@ bool choice_parse(enum collective collective, const char *text, struct choice *c
     return true;
 }
 
+char *choice_name(const char *text)
+{
+    return g_strstrip(g_strndup(text, strcspn(text, ",")));
+}
+
+bool choice_is_named(const char *text, const char *name)
+{
+    g_autofree char *own = choice_name(text);
+
+    return g_str_equal(own, name);
+}
+
 GStrv choices_split(enum collective collective, const char *text)
 {
     g_auto(GStrv) items = g_regex_split_simple(",(?![^,]*=)", text, G_REGEX_RAW, 0);

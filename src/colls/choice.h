@@ -20,6 +20,10 @@ static inline struct choice choice_of(const struct algorithm *row)
 /* Lists the valid names or parameters when it fails. */
 bool choice_parse(enum collective collective, const char *text, struct choice *choice, GError **error);
 
+/* What comes before the parameters. The caller frees it. */
+char *choice_name(const char *text);
+bool choice_is_named(const char *text, const char *name);
+
 /* Splits a list of choices, in which an item with `=` is a parameter of the name before it. `all` stands for every
  * row, unless the collective is COLLECTIVE_COUNT. The items are not checked. */
 GStrv choices_split(enum collective collective, const char *text);

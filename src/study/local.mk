@@ -10,6 +10,7 @@ libsimulator_la_SOURCES += \
     src/study/json_fields.h \
     src/study/machine.c \
     src/study/machine.h \
+    src/study/order.h \
     src/study/unchanged.c \
     src/study/verify.c \
     src/study/verify.h \

@@ -5,14 +5,23 @@
 #include "platform/placement.h"
 #include "platform/what_if.h"
 
+struct settings *settings_given(char *const *assignments, GError **error)
+{
+    g_autoptr(Settings) settings = settings_new();
+
+    for (; assignments && *assignments; assignments++)
+        if (!settings_assign(settings, *assignments, error))
+            return NULL;
+    return g_steal_pointer(&settings);
+}
+
 bool machine_open(struct machine *machine, int ranks, GError **error)
 {
     struct sim_setup *setup = &machine->setup;
 
-    machine->settings = settings_new();
-    for (char **assignment = machine->assignments; assignment && *assignment; assignment++)
-        if (!settings_assign(machine->settings, *assignment, error))
-            return false;
+    machine->settings = settings_given(machine->assignments, error);
+    if (!machine->settings)
+        return false;
     if (machine->ppn && !parse_integer(machine->ppn, 1, PLACEMENT_MAX_RANKS, &machine->per_host, error))
         return blame_key("--ppn", error);
     if (!plugins_load(machine->plugins, error) ||

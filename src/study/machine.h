@@ -19,6 +19,9 @@ struct machine {
     struct sim_setup setup;
 };
 
+/* What the arguments of --cfg say, without any platform's settings. `assignments` may be NULL. */
+struct settings *settings_given(char *const *assignments, GError **error);
+
 /* `ranks` is the most that will run, or 0 for as many as there are places. */
 bool machine_open(struct machine *machine, int ranks, GError **error);
 

@@ -3,6 +3,8 @@ libsimulator_la_SOURCES += \
     src/study/calibrate/fit.h \
     src/study/calibrate/imitate.c \
     src/study/calibrate/imitate.h \
+    src/study/calibrate/interpolation.c \
+    src/study/calibrate/interpolation.h \
     src/study/calibrate/measurements.c \
     src/study/calibrate/measurements.h \
     src/study/calibrate/parameters.c \
@@ -14,6 +16,7 @@ libsimulator_la_SOURCES += \
     src/study/calibrate/read_imb.c \
     src/study/calibrate/read_nccl.c \
     src/study/calibrate/read_osu.c \
+    src/study/calibrate/readers.c \
     src/study/calibrate/readers.h \
     src/study/calibrate/record.c \
     src/study/calibrate/record.h \
@@ -23,5 +26,3 @@ libsimulator_la_SOURCES += \
     src/study/calibrate/solve.h \
     src/study/calibrate/thinning.c \
     src/study/calibrate/thinning.h
-
-bin_collsim_SOURCES += src/cli/command_calibrate.c src/cli/command_compare.c src/cli/command_compare.h

@@ -45,6 +45,10 @@ struct sample {
 
 GPtrArray *measurements_new(void);
 
+/* Appends a series that has no samples yet. */
+struct series *measurements_add(GPtrArray *measurements, const char *file, int nodes, int per_node,
+                                const struct experiment *experiment);
+
 /* Takes `NxK:FILE`, and appends a series for each experiment in the file. Names what it leaves out in a note. */
 bool measurements_read(GPtrArray *measurements, const char *argument, GError **error);
 

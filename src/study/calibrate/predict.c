@@ -1,6 +1,7 @@
 #include "study/calibrate/predict.h"
 
 #include "base/workers.h"
+#include "study/order.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -132,10 +133,7 @@ double relative_error(const struct sample *sample, const struct prediction *pred
 
 static int compare_magnitudes(const void *a, const void *b)
 {
-    const double left = fabs(*(const double *)a);
-    const double right = fabs(*(const double *)b);
-
-    return (left > right) - (left < right);
+    return order_of(fabs(*(const double *)a), fabs(*(const double *)b));
 }
 
 struct errors errors_of(const GArray *relative)

@@ -5,11 +5,7 @@
 #include "study/calibrate/predict.h"
 
 /* Samples that take about `messages` to simulate, series after series. It counts messages rather than seconds, so that
- * a fit is repeatable. Names in a note each series that is too large altogether. */
+ * a fit is repeatable. Names in a note each series that is too large altogether, which may leave none. */
 GPtrArray *thin_samples(struct testbed *testbed, const GPtrArray *measurements, double messages, GError **error);
-
-/* A prediction for each of measurements_samples. Without `every_size`, a huge all-to-all is interpolated, with a note.
- */
-struct prediction *predict_all(struct testbed *testbed, const GPtrArray *measurements, bool every_size, GError **error);
 
 #endif

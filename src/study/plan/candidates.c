@@ -36,7 +36,7 @@ static bool check_algorithm(const struct study *study, enum collective collectiv
 
 static bool has_row(enum collective collective, const char *algorithm)
 {
-    g_autofree char *name = g_strstrip(g_strndup(algorithm, strcspn(algorithm, ",")));
+    g_autofree char *name = choice_name(algorithm);
 
     return table_find(collective, name) != NULL;
 }

@@ -1,5 +1,6 @@
 /* The keys of [study] that are not knobs. */
 #include "study/machine.h"
+#include "study/order.h"
 #include "study/plan/prices.h"
 
 #include <limits.h>
@@ -49,11 +50,6 @@ static bool read_buffers(const char *text, void *field, GError **error)
     bool on_gpus = false;
 
     return buffers_from_word("buffers", text, &on_gpus, error) && read_text(on_gpus ? "gpu" : "host", field, error);
-}
-
-static int compare_sizes(const void *a, const void *b)
-{
-    return (*(const size_t *)a > *(const size_t *)b) - (*(const size_t *)a < *(const size_t *)b);
 }
 
 static bool read_sizes(const char *text, void *field, GError **error)

@@ -25,5 +25,3 @@ libsimulator_la_SOURCES += \
     src/study/plan/verdict.c \
     src/study/plan/verdict.h \
     src/study/plan/verdict_knobs.c
-
-bin_collsim_SOURCES += src/cli/command_plan.c

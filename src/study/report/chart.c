@@ -19,7 +19,7 @@ const char *chart_colour(int colour)
 struct chart *chart_new(int columns)
 {
     const struct chart chart = {columns, g_array_new(FALSE, FALSE, sizeof(struct panel)),
-                                g_array_new(FALSE, FALSE, sizeof(struct series)), g_string_chunk_new(BUFSIZ)};
+                                g_array_new(FALSE, FALSE, sizeof(struct chart_series)), g_string_chunk_new(BUFSIZ)};
 
     return g_memdup2(&chart, sizeof chart);
 }
@@ -27,7 +27,7 @@ struct chart *chart_new(int columns)
 void chart_free(struct chart *chart)
 {
     for (guint i = 0; i < chart->series->len; i++)
-        g_array_unref(g_array_index(chart->series, struct series, i).dots);
+        g_array_unref(g_array_index(chart->series, struct chart_series, i).dots);
     g_array_unref(chart->series);
     g_array_unref(chart->panels);
     g_string_chunk_free(chart->texts);
@@ -52,7 +52,8 @@ void chart_panel(struct chart *chart, const char *title, struct axis x, struct a
 
 void chart_series(struct chart *chart, const char *name, enum series_style style, int colour)
 {
-    const struct series series = {keep(chart, name), style, colour, g_array_new(FALSE, FALSE, sizeof(struct dot))};
+    const struct chart_series series = {keep(chart, name), style, colour,
+                                        g_array_new(FALSE, FALSE, sizeof(struct dot))};
 
     g_array_append_val(chart->series, series);
     LAST(chart->panels, struct panel)->end_series++;
@@ -67,12 +68,12 @@ void chart_point_with_range(struct chart *chart, double x, double y, double leas
 {
     const struct dot dot = {x, y, least_y, most_y, NULL};
 
-    g_array_append_val(LAST(chart->series, struct series)->dots, dot);
+    g_array_append_val(LAST(chart->series, struct chart_series)->dots, dot);
 }
 
 void chart_label(struct chart *chart, const char *text)
 {
-    LAST(LAST(chart->series, struct series)->dots, struct dot)->label = keep(chart, text);
+    LAST(LAST(chart->series, struct chart_series)->dots, struct dot)->label = keep(chart, text);
 }
 
 void chart_level(struct chart *chart, double y, const char *text)

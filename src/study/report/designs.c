@@ -1,4 +1,5 @@
 /* The section that compares designs: cost against time, and the table of all. */
+#include "study/order.h"
 #include "study/report/curves.h"
 
 #include <math.h>
@@ -22,7 +23,7 @@ static bool has_time(const struct results *results, size_t design)
 
 static bool meets_target(const json_t *design)
 {
-    return json_is_true(json_object_get(design, "meets_target"));
+    return flag_of(design, "meets_target");
 }
 
 static bool has_costs(const struct results *results)
@@ -42,10 +43,9 @@ static int compare_costs(const void *a, const void *b, void *results)
 {
     const size_t left = *(const size_t *)a;
     const size_t right = *(const size_t *)b;
-    const double dearer = cost_of(results, left) - cost_of(results, right);
-    const double difference = dearer != 0 ? dearer : time_of(results, left) - time_of(results, right);
+    const int by_cost = order_of(cost_of(results, left), cost_of(results, right));
 
-    return (difference > 0) - (difference < 0);
+    return by_cost ? by_cost : order_of(time_of(results, left), time_of(results, right));
 }
 
 /* The designs that are faster than every cheaper one, from the cheapest. A long list keeps those round the featured. */
@@ -142,8 +142,7 @@ static int compare_designs(const void *a, const void *b, void *data)
         meets_target(right) - meets_target(left) + is_given(right, "time_s") - is_given(left, "time_s");
     const char *key = meets_target(left) && number_of(left, "cost") != number_of(right, "cost") ? "cost" : "time_s";
 
-    return by_class ? by_class
-                    : (number_of(left, key) > number_of(right, key)) - (number_of(left, key) < number_of(right, key));
+    return by_class ? by_class : order_of(number_of(left, key), number_of(right, key));
 }
 
 static void add_design_row(struct page *page, size_t row, const void *data)

@@ -1,6 +1,7 @@
 #include "study/report/gnuplot.h"
 
 #include "base/filter.h"
+#include "study/order.h"
 #include "study/report/readable.h"
 #include "study/report/ticks.h"
 
@@ -66,29 +67,26 @@ static struct ticks say_axis(struct script *script, char letter, struct axis axi
 
 static int compare_dots(const void *a, const void *b)
 {
-    const double left = ((const struct dot *)a)->x;
-    const double right = ((const struct dot *)b)->x;
-
-    return (left > right) - (left < right);
+    return order_of(((const struct dot *)a)->x, ((const struct dot *)b)->x);
 }
 
 /* Shapes and dashes tell series apart in print, and once the colours repeat. */
-static int point_type(const struct series *series)
+static int point_type(const struct chart_series *series)
 {
     static const int shapes[] = {7, 5, 9, 13, 11, 15};
 
     return shapes[MAX(series->colour, 0) % (int)G_N_ELEMENTS(shapes)];
 }
 
-static void say_line_style(struct script *script, const struct series *series)
+static void say_line_style(struct script *script, const struct chart_series *series)
 {
     SAY(script, " lc rgb '%s' lw %g dt %d", chart_colour(series->colour), series->colour == CHART_GREY ? 1 : 1.8,
         series->style == SERIES_DASHED ? 2 : 1);
 }
 
 /* Writes the points as a block of data, and adds to `plot` the clauses that draw it. */
-static void say_series(struct script *script, const struct panel *panel, const struct series *series, guint number,
-                       struct script *plot, GArray *xs, GArray *ys)
+static void say_series(struct script *script, const struct panel *panel, const struct chart_series *series,
+                       guint number, struct script *plot, GArray *xs, GArray *ys)
 {
     static const char *const styles[] = {"lines", "lines", "points", "linespoints"};
     g_autoptr(GArray) dots = g_array_copy(series->dots);
@@ -123,7 +121,8 @@ static void say_series(struct script *script, const struct panel *panel, const s
 }
 
 /* A label runs from its point towards the middle of the panel. */
-static void say_labels(struct script *script, const struct panel *panel, const struct series *series, double middle)
+static void say_labels(struct script *script, const struct panel *panel, const struct chart_series *series,
+                       double middle)
 {
     for (guint i = 0; i < series->dots->len; i++) {
         const struct dot *dot = &g_array_index(series->dots, struct dot, i);
@@ -166,7 +165,7 @@ static void say_panel(struct script *script, const struct chart *chart, int numb
     /* Earlier series lie on top, and grey ones behind all. */
     for (int grey = 1; grey >= 0; grey--)
         for (guint i = panel->end_series; i-- > panel->first_series;) {
-            const struct series *series = &g_array_index(chart->series, struct series, i);
+            const struct chart_series *series = &g_array_index(chart->series, struct chart_series, i);
 
             if ((series->colour == CHART_GREY) == grey)
                 say_series(script, panel, series, i, &(struct script){.text = clauses}, xs, ys);
@@ -182,16 +181,16 @@ static void say_panel(struct script *script, const struct chart *chart, int numb
     const struct ticks across = say_axis(script, 'x', panel->x, xs);
     say_axis(script, 'y', panel->y, ys);
     for (guint i = panel->first_series; i < panel->end_series; i++)
-        say_labels(script, panel, &g_array_index(chart->series, struct series, i),
+        say_labels(script, panel, &g_array_index(chart->series, struct chart_series, i),
                    panel->x.logarithmic ? sqrt(across.least * across.most) : (across.least + across.most) / 2);
     SAY(script, "%s\nunset label\nunset arrow\n", clauses->str);
 }
 
 static bool is_new_in_legend(const struct chart *chart, guint number)
 {
-    const struct series *series = &g_array_index(chart->series, struct series, number);
+    const struct chart_series *series = &g_array_index(chart->series, struct chart_series, number);
 
-    for (const struct series *earlier = series - number; *series->name && earlier < series; earlier++)
+    for (const struct chart_series *earlier = series - number; *series->name && earlier < series; earlier++)
         if (earlier->dots->len > 0 && earlier->name == series->name && earlier->style == series->style &&
             earlier->colour == series->colour)
             return false;
@@ -205,7 +204,7 @@ static int say_legend(struct script *script, const struct chart *chart, double t
     int rows = 0;
 
     for (guint i = 0; i < chart->series->len; i++) {
-        const struct series *series = &g_array_index(chart->series, struct series, i);
+        const struct chart_series *series = &g_array_index(chart->series, struct chart_series, i);
         const double width = LEGEND_SAMPLE + 16 + LETTER_WIDTH * (double)g_utf8_strlen(series->name, -1);
 
         if (!is_new_in_legend(chart, i))

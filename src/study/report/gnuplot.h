@@ -9,7 +9,7 @@ struct dot {
     const char *label;
 };
 
-struct series {
+struct chart_series {
     const char *name;
     enum series_style style;
     int colour;

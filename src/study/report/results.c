@@ -1,5 +1,7 @@
 #include "study/report/results.h"
 
+#include "colls/choice.h"
+#include "study/order.h"
 #include "study/report/chart.h"
 
 #include <string.h>
@@ -10,10 +12,7 @@ enum {
 
 bool point_ran_itself(const json_t *point)
 {
-    const char *name = text_of(point, "algorithm");
-    const size_t length = strcspn(name, ",");
-
-    return point && strncmp(name, text_of(point, "ran"), length) == 0 && !text_of(point, "ran")[length];
+    return point && choice_is_named(text_of(point, "algorithm"), text_of(point, "ran"));
 }
 
 const json_t *results_design(const struct results *results, size_t design)
@@ -46,9 +45,8 @@ static int compare_points(const void *a, const void *b)
     const json_t *left = *(const json_t *const *)a;
     const json_t *right = *(const json_t *const *)b;
     const int by_best = flag_of(right, "best") - flag_of(left, "best");
-    const double difference = number_of(left, "time_s") - number_of(right, "time_s");
 
-    return by_best ? by_best : (difference > 0) - (difference < 0);
+    return by_best ? by_best : order_of(number_of(left, "time_s"), number_of(right, "time_s"));
 }
 
 GPtrArray *results_ranking(const struct results *results, size_t design, size_t size)

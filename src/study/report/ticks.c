@@ -1,5 +1,7 @@
 #include "study/report/ticks.h"
 
+#include "study/order.h"
+
 #include <math.h>
 
 enum {
@@ -10,10 +12,7 @@ static const double MARGIN = 0.05;
 
 static int compare_doubles(const void *a, const void *b)
 {
-    const double left = *(const double *)a;
-    const double right = *(const double *)b;
-
-    return (left > right) - (left < right);
+    return order_of(*(const double *)a, *(const double *)b);
 }
 
 static void mark(struct ticks *ticks, double value)

@@ -5,4 +5,3 @@ libsimulator_la_SOURCES += \
     src/study/tune/open_mpi.c \
     src/study/tune/tune.c \
     src/study/tune/tune.h
-bin_collsim_SOURCES += src/cli/command_tune.c

@@ -210,6 +210,7 @@ const struct library MPICH_LIBRARY = {
     .format = "mpich",
     .name = "MPICH",
     .usage = "export MPIR_CVAR_DEVICE_COLLECTIVES=none MPIR_CVAR_COLL_SELECTION_TUNING_JSON_FILE=",
+    .tests_operation = true,
     .tunes = tunes,
     .usual = usual,
     .add_candidates = add_candidates,

@@ -143,10 +143,10 @@ static char *write_rules(const struct tuning *tuning, const char *origin)
     return g_strdup_printf("# %s\n# Use with: %sFILE\n"
                            "# A rule is: from this many bytes, the algorithm, its fan-out, its segment size.\n"
                            "%d # collectives\n%s",
-                           origin, OPEN_MPI.usage, collectives, body->str);
+                           origin, OPEN_MPI_LIBRARY.usage, collectives, body->str);
 }
 
-const struct library OPEN_MPI = {
+const struct library OPEN_MPI_LIBRARY = {
     .format = "ompi",
     .name = "Open MPI",
     .usage = "mpirun --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_dynamic_rules_filename ",

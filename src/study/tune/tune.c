@@ -3,8 +3,6 @@
 #include "base/progress.h"
 #include "base/workers.h"
 
-#include <string.h>
-
 /* A smaller gain is within the model's error, and no reason to leave the library's choice. */
 static const double LEAST_GAIN = 1.01;
 
@@ -39,13 +37,6 @@ static bool time_choice(const struct round *round, const struct tuned_point *poi
            bench_run(&setup, &call, result, error);
 }
 
-static bool really_ran(const char *choice, const struct bench_result *result)
-{
-    const size_t length = strcspn(choice, ",");
-
-    return strncmp(choice, result->ran, length) == 0 && !result->ran[length];
-}
-
 /* Answers with the usual algorithm and its time, then the winner and its time, a line each. */
 static char *run_point(void *data, size_t task, GError **error)
 {
@@ -70,7 +61,7 @@ static char *run_point(void *data, size_t task, GError **error)
     for (char **candidate = candidates; *candidate; candidate++) {
         if (!time_choice(round, point, *candidate, round->rules, &result, error))
             return NULL;
-        if (result.time < to_beat && really_ran(*candidate, &result)) {
+        if (result.time < to_beat && choice_is_named(*candidate, result.ran)) {
             winner = *candidate;
             best = to_beat = result.time;
         }
@@ -123,9 +114,8 @@ bool tune_run(struct tuning *tuning, GError **error)
 
 bool tuning_next_block(const struct tuning *tuning, enum collective collective, struct tuned_block *block)
 {
-    const struct tuned_point *all = (const void *)tuning->points->data;
-    const struct tuned_point *end = all + tuning->points->len;
-    const struct tuned_point *first = block->end ? block->end : all;
+    const struct tuned_point *end = tuning_end(tuning);
+    const struct tuned_point *first = block->end ? block->end : tuning_first(tuning);
 
     while (first < end && first->collective != collective)
         first++;

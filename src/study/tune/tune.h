@@ -31,7 +31,8 @@ struct tuning {
 struct library {
     const char *format;
     const char *name;
-    const char *usage; /* what switches a file on; its path follows */
+    const char *usage;    /* what switches a file on; its path follows */
+    bool tests_operation; /* its file can ask whether an operation commutes */
     bool (*tunes)(enum collective collective);
     /* The row that stands for the library without a file. */
     const char *(*usual)(const struct tuned_point *point);
@@ -42,7 +43,17 @@ struct library {
     char *(*write)(const struct tuning *tuning, const char *origin);
 };
 
-extern const struct library OPEN_MPI, MPICH_LIBRARY;
+extern const struct library OPEN_MPI_LIBRARY, MPICH_LIBRARY;
+
+static inline const struct tuned_point *tuning_first(const struct tuning *tuning)
+{
+    return (const void *)tuning->points->data;
+}
+
+static inline const struct tuned_point *tuning_end(const struct tuning *tuning)
+{
+    return tuning_first(tuning) + tuning->points->len;
+}
 
 bool tune_run(struct tuning *tuning, GError **error);
 

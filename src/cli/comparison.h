@@ -1,6 +1,6 @@
 /* What collsim compare shares with collsim calibrate. */
-#ifndef COLLSIM_CLI_COMMAND_COMPARE_H
-#define COLLSIM_CLI_COMMAND_COMPARE_H
+#ifndef COLLSIM_CLI_COMPARISON_H
+#define COLLSIM_CLI_COMPARISON_H
 
 #include "cli/machine_options.h"
 #include "study/calibrate/predict.h"

@@ -1,0 +1,65 @@
+#include "cli/comparison.h"
+
+#include "cli/options.h"
+
+static bool keep_only(GPtrArray *measurements, const char *list, GError **error)
+{
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+    g_autoptr(GPtrArray) wanted = g_ptr_array_new();
+
+    for (char **name = names; *name; name++) {
+        struct experiment experiment;
+
+        if (!experiment_from_name(&experiment, *name, error))
+            return false;
+        g_ptr_array_add(wanted, (void *)experiment_name(&experiment));
+    }
+    for (guint i = measurements->len; i-- > 0;)
+        if (!g_ptr_array_find(wanted, experiment_name(&((struct series *)measurements->pdata[i])->experiment), NULL))
+            g_ptr_array_remove_index(measurements, i);
+    return measurements->len > 0 || refuse(error, "--only %s leaves no measurements", list);
+}
+
+bool comparison_parse(struct comparison *comparison, GOptionContext *context, GStrv *words, GError **error)
+{
+    struct machine *machine = &comparison->machine;
+    const GOptionEntry entries[] = {
+        TEXT_OPTION("platform", &machine->platform, "FILE", "A SimGrid platform, or the name of a shipped one"),
+        LIST_OPTION("measured", &comparison->measured, "NxK:FILE",
+                    "What nccl-tests, OSU or IMB printed, or CSV, for a run on N nodes with K ranks each"),
+        TEXT_OPTION("only", &comparison->only, "NAMES", "Use only these operations: allreduce,latency,bw_per_msg"),
+        TEXT_OPTION("hostfile", &machine->hostfile, "FILE", "The nodes that the runs took, in order"),
+        CFG_OPTION(machine),
+        PLUGIN_OPTION(machine),
+        {0},
+    };
+
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!options_parse(context, words, error))
+        return false;
+    if (!machine->platform || !comparison->measured)
+        return refuse(error, "%s is required", machine->platform ? "--measured" : "--platform");
+    comparison->given = settings_given(machine->assignments, error);
+    if (!comparison->given)
+        return false;
+    comparison->testbed =
+        (struct testbed){machine, .imitation.keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
+    comparison->measurements = measurements_new();
+
+    /* One --measured may be followed by several runs. */
+    const GStrv lists[] = {comparison->measured, *words + 1};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **run = lists[i]; *run; run++)
+            if (!measurements_read(comparison->measurements, *run, error))
+                return false;
+    return !comparison->only || keep_only(comparison->measurements, comparison->only, error);
+}
+
+void comparison_clear(struct comparison *comparison)
+{
+    machine_clear(&comparison->machine);
+    g_strfreev(comparison->measured);
+    g_free(comparison->only);
+    g_clear_pointer(&comparison->measurements, g_ptr_array_unref);
+    g_clear_pointer(&comparison->given, settings_free);
+}
