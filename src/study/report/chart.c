@@ -88,6 +88,10 @@ char *chart_svg(const struct chart *chart, GError **error)
     /* Gnuplot's own titles would show as tooltips. */
     g_autoptr(GRegex) surplus = g_regex_new("^<\\?xml.*?>\\s*|<(title|desc)>.*?</\\1>", G_REGEX_RAW, 0, NULL);
 
+    if (picture && !strstr(picture->str, "<svg")) {
+        fail(error, STATUS_FAILURE, "gnuplot wrote no SVG");
+        return NULL;
+    }
     return picture ? g_regex_replace_literal(surplus, picture->str, -1, 0, "", 0, NULL) : NULL;
 }
 

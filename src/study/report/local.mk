@@ -17,6 +17,13 @@ libsimulator_la_SOURCES += \
     src/study/report/report.h \
     src/study/report/results.c \
     src/study/report/results.h \
-    src/study/report/style.c \
     src/study/report/ticks.c \
     src/study/report/ticks.h
+
+# The style sheet goes into the program a line at a time, as C limits the length of a string.
+nodist_libsimulator_la_SOURCES = page_style.c
+EXTRA_DIST += src/study/report/style.css
+CLEANFILES += page_style.c
+page_style.c: src/study/report/style.css
+	$(AM_V_GEN){ echo 'const char *const PAGE_STYLE[] = {'; \
+	    sed 's/[\\"]/\\&/g; s/.*/"&",/' $(srcdir)/src/study/report/style.css; echo '0};'; } >$@

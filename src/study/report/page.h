@@ -40,7 +40,7 @@ void page_long_list(struct page *page, const struct long_list *list);
 /* `+12%`, `−3.5%`, `4.2×` or `same`. */
 struct readable readable_change(double time, double reference);
 
-extern const char *const PAGE_STYLE[]; /* lines of CSS, then NULL */
+extern const char *const PAGE_STYLE[]; /* the lines of style.css, then NULL */
 
 /* Each adds nothing to a study that it does not apply to. */
 void section_algorithms(struct page *page, const struct results *results);

@@ -126,8 +126,10 @@ static void section_topology(struct page *page, const struct results *results)
             filter_through((const char *const[]){"dot", "-Tsvg", NULL}, text_of(topology, "dot"), &failure);
         const char *element = svg ? strstr(svg->str, "<svg") : NULL;
 
+        if (svg && !element)
+            fail(&failure, STATUS_FAILURE, "dot wrote no SVG");
         page_add(page, "<div class=\"scroll drawing\">\n");
-        page_picture(page, svg && !element ? "" : element, failure);
+        page_picture(page, element, failure);
         page_add(page, "</div>\n");
     }
     page_add(page, "<pre>%s</pre>\n", text_of(topology, "text"));
@@ -227,8 +229,8 @@ char *report_html(const json_t *json, GError **error)
              "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n"
              "<title>%s</title>\n<style>\n",
              text_of(json, "title"));
-    for (const char *const *rule = PAGE_STYLE; *rule; rule++)
-        g_string_append_printf(page.body, "%s\n", *rule);
+    for (const char *const *line = PAGE_STYLE; *line; line++)
+        g_string_append_printf(page.body, "%s\n", *line);
     page_add(&page, "</style>\n</head>\n<body>\n");
     add_answer(&page, &results);
     g_string_append_printf(page.body, "<nav>\n%s</nav>\n%s", contents->str, sections->str);
