@@ -98,7 +98,8 @@ static bool expand(GStrv *words, GError **error)
                    output_option(&view, "Where to write; preset: standard output"), 2, error))
         return false;
 
-    g_autofree char *text = export_expanded(view.platform, error);
+    g_autoptr(Settings) given = settings_given(view.assignments, error);
+    g_autofree char *text = given ? export_expanded(view.platform, given, error) : NULL;
     return text && platform_output(view.output, text, error);
 }
 

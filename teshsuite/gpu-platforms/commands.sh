@@ -72,3 +72,10 @@ edited 's|node-type" value="node"|node-type" value="other"|' "no zone 'other'"
 edited '/<route src="nic0"/d' 'no route leads from cpu0 to nic0'
 edited 's|<link_ctn id="gpu0-gpu1"|<link_ctn id="gone"|' "'gone', which is no link"
 edited 's| direction="UP"||' 'needs direction'
+
+sed '0,/"GPUModel" value="[^"]*"/s//"GPUModel" value="Odd"/' "$SRC/platforms/a100x4.xml" >unlike.xml
+same "unlike GPUs" "$(collsim platform show unlike.xml | grep ' x ' | xargs)" \
+    "GPUs 1 x Odd, 40 GiB 3 x NVIDIA A100-SXM4-40GB, 40 GiB"
+same "help on a command" "$(collsim help platform show)" "$(collsim platform show --help)"
+same "help on platform" "$(collsim platform help)" "$(collsim help platform)"
+fails_with 2 "unknown command 'sho'" 'show PLATFORM' -- collsim platform sho

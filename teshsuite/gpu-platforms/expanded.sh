@@ -33,6 +33,12 @@ for name in dgx-a100 dgx-h100 a100x4 mi250x pcie-gpu cpu-infiniband cpu-ethernet
     agree "$name" "$name.xml" --np 16 --ppn 8
 done
 
+# Settings given to expand stay with the platform, in place of its own.
+slow=--cfg=network/nic/bandwidth-factor:0.25
+collsim platform expand cpu-infiniband --nodes 2 "$slow" -o slow.xml
+close "the expansion with a setting" "$(time_of slow.xml --np 2)" "$(time_of cpu-infiniband --np 2 "$slow")" 1e-6
+same "its properties for that setting" "$(grep -c nic/bandwidth-factor slow.xml)" 1
+
 "$SIMGRID_CC" -o theirs "$SRC/teshsuite/gpu-platforms/exchange.c"
 smpicc -o ours "$SRC/teshsuite/gpu-platforms/exchange.c"
 printf 'node-%d.gpu%d\n' 0 0 0 1 0 2 0 3 1 0 1 1 1 2 1 3 >gpus

@@ -89,7 +89,38 @@ static bool check_expandable(const struct platform *platform, GError **error)
                   MOST_HOSTS / platform_hosts_per_node(platform));
 }
 
-char *export_expanded(struct platform *platform, GError **error)
+/* The fabric's settings have shaped the links and routes already. */
+static bool outlasts_expansion(const char *key)
+{
+    return !g_str_has_prefix(key, "fabric/");
+}
+
+static bool is_given(const struct settings *given, const char *name)
+{
+    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
+        if (g_str_equal(key->name, name))
+            return settings_has(given, name);
+    return false;
+}
+
+static void write_settings(GString *text, const struct document *document, const struct settings *given)
+{
+    for (xmlNode *child = xmlFirstElementChild(document_root_zone(document)); child;
+         child = xmlNextElementSibling(child)) {
+        const char *name = property_setting(child);
+
+        if (name && outlasts_expansion(name) && !is_given(given, name))
+            markup_property(text, "    ", element_get(child, "id"), element_get(child, "value"), "\n");
+    }
+    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
+        if (key->kind != SETTING_OBSOLETE && outlasts_expansion(key->name) && settings_has(given, key->name)) {
+            g_autofree char *id = g_strconcat("collsim/", key->name, NULL);
+
+            markup_property(text, "    ", id, settings_text(given, key->name), "\n");
+        }
+}
+
+char *export_expanded(struct platform *platform, const struct settings *given, GError **error)
 {
     if (!check_expandable(platform, error))
         return NULL;
@@ -103,10 +134,7 @@ char *export_expanded(struct platform *platform, GError **error)
     }
     markup_open_world(text, assumptions);
     markup_property(text, "    ", "collsim/role", "expanded", "\n");
-    for (xmlNode *child = xmlFirstElementChild(document_root_zone(platform->document)); child;
-         child = xmlNextElementSibling(child))
-        if (property_setting(child) && !g_str_has_prefix(property_setting(child), "fabric/"))
-            markup_property(text, "    ", element_get(child, "id"), element_get(child, "value"), "\n");
+    write_settings(text, platform->document, given);
     for (int host = 0; host < platform_host_count(platform); host++)
         write_host(text, &platform->nodes, host);
     return write_links_and_routes(text, platform, error) ? markup_end(g_steal_pointer(&text)) : NULL;

@@ -11,7 +11,8 @@ char *export_json(const struct platform *platform);
 /* The node and the fabric in Graphviz's language. */
 char *export_dot(const struct platform *platform, GError **error);
 
-/* A platform with every host, link and route spelt out, which stock SimGrid simulates in full. */
-char *export_expanded(struct platform *platform, GError **error);
+/* A platform with every host, link and route spelt out, which stock SimGrid simulates in full. It keeps the
+ * settings that were `given` on top of the file's. */
+char *export_expanded(struct platform *platform, const struct settings *given, GError **error);
 
 #endif

@@ -98,7 +98,10 @@ GPtrArray *facts_tiers(xmlNode *cluster)
     } else if (element_has(cluster, "topology", "DRAGONFLY")) {
         g_ptr_array_add(tiers, g_strdup_printf("routers with %s ports each", numbers[6]));
         g_ptr_array_add(tiers, g_strdup_printf("groups of %s x %s routers", numbers[2], numbers[4]));
-        g_ptr_array_add(tiers, g_strdup_printf("%s groups, with %s cables between each two", numbers[0], numbers[1]));
+        g_ptr_array_add(tiers, number_at(numbers, 0) == 1
+                                   ? g_strdup("one group")
+                                   : g_strdup_printf("%s groups, with %s cable%s between each two", numbers[0],
+                                                     numbers[1], number_at(numbers, 1) == 1 ? "" : "s"));
     } else if (element_has(cluster, "topology", "TORUS")) {
         g_autofree char *sides = g_strjoinv(" x ", numbers);
 

@@ -4,9 +4,9 @@
 
 #include <jansson.h>
 
-static const struct gpu *first_gpu(const struct platform *platform)
+static const struct gpu *gpu_at(const struct platform *platform, int number)
 {
-    return platform->nodes.gpus ? platform_host_gpu(platform, platform_gpu_host(platform, 0, 0)) : NULL;
+    return platform_host_gpu(platform, platform_gpu_host(platform, 0, number));
 }
 
 static int count_cores(const struct nodes *nodes)
@@ -18,19 +18,37 @@ static int count_cores(const struct nodes *nodes)
     return cores;
 }
 
+static bool are_alike(const struct gpu *a, const struct gpu *b)
+{
+    return g_str_equal(a->model, b->model) && a->memory == b->memory;
+}
+
+/* A line for each run of like GPUs. */
+static void describe_gpus(GString *text, const struct platform *platform)
+{
+    for (int first = 0, end = 0; first < platform->nodes.gpus; first = end) {
+        const struct gpu *gpu = gpu_at(platform, first);
+
+        while (end < platform->nodes.gpus && are_alike(gpu_at(platform, end), gpu))
+            end++;
+        g_string_append_printf(text, "%-10s %d x %s", first ? "" : "GPUs", end - first,
+                               *gpu->model ? gpu->model : "unnamed");
+        if (gpu->memory)
+            g_string_append_printf(text, ", %.4g GiB", (double)gpu->memory / (1 << 30));
+        g_string_append_c(text, '\n');
+    }
+}
+
 static void describe_node(GString *text, const struct platform *platform)
 {
     const struct nodes *nodes = &platform->nodes;
     const struct node_type *type = platform->type;
-    const struct gpu *gpu = first_gpu(platform);
 
     g_string_append_printf(text, "sockets    %d, with %d cores in all\n", nodes->cpus, count_cores(nodes));
-    if (gpu)
-        g_string_append_printf(text, "GPUs       %d x %s, %.4g GiB\n", nodes->gpus, gpu->model,
-                               (double)gpu->memory / (1 << 30));
+    describe_gpus(text, platform);
     if (!type)
         return;
-    if (gpu)
+    if (nodes->gpus)
         g_string_append_printf(text, "GPU links  %g GB/s per GPU, each way\n", facts_gpu_link_total(type) / 1e9);
     g_string_append_printf(text, "NICs       %d:", type->counts[PART_NIC]);
     for (int host = 0; host < nodes_width(nodes); host++) {
@@ -79,7 +97,7 @@ char *export_text(const struct platform *platform)
 static json_t *node_as_json(const struct platform *platform)
 {
     const struct node_type *type = platform->type;
-    const struct gpu *gpu = first_gpu(platform);
+    const struct gpu *gpu = platform->nodes.gpus ? gpu_at(platform, 0) : NULL;
     g_autoptr(GPtrArray) sentences = facts_assumptions(platform);
     json_t *assumptions = json_array();
     json_t *gpu_link = gpu && !type ? NULL : json_real(gpu ? facts_gpu_link_total(type) / 1e9 : 0);
