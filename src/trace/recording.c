@@ -1,5 +1,6 @@
 #include "trace/recording.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -34,10 +35,15 @@ bool recording_read(int file, struct trace *trace, GError **error)
 {
     const ssize_t size = RECORDS_PER_CHUNK * sizeof(struct record);
     g_autofree struct record *chunk = g_new(struct record, RECORDS_PER_CHUNK);
-    bool intact = true;
+    ssize_t got = 0;
 
-    while (intact && read(file, chunk, (size_t)size) == size)
-        intact = add_chunk(trace, chunk);
+    do
+        got = read(file, chunk, (size_t)size);
+    while (got == size && add_chunk(trace, chunk));
+    if (got < 0)
+        fail(error, STATUS_FAILURE, "cannot read the trace records back: %s", g_strerror(errno));
+    else if (got == size)
+        fail(error, STATUS_FAILURE, "the program overwrote its trace records; look for a stray pointer");
     close(file);
-    return intact || fail(error, STATUS_FAILURE, "the program overwrote its trace records; look for a stray pointer");
+    return got >= 0 && got < size;
 }

@@ -44,6 +44,7 @@ fails_with 2 "'gather' is not one that can be tuned for MPICH: allgather" -- \
     "${tune[@]}" --np 4 --collectives gather --format mpich
 fails_with 2 'is for --format ompi' -- "${tune[@]}" --np 4 --keep-order --format mpich
 fails_with 2 'library in --format' -- "${tune[@]}" --np 4 --cfg=smpi/coll-selector:mpich --format ompi
+fails_with 2 'library in --format' -- "${tune[@]}" --np 4 --cfg=SMPI/coll_selector:mpich --format ompi
 fails_with 2 'alltoall of 4 bytes on 4 ranks: .*GPU' -- \
     "${tune[@]}" --np 4 --bytes 4 --collectives alltoall --buffers gpu --format ompi
 fails_with 2 'cannot write' -- collsim tune --np 4 --format ompi -o missing/rules.txt
