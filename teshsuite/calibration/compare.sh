@@ -49,3 +49,10 @@ printf '%s\n' benchmark,buffers,operation,bytes,time_us osu,host,alltoall,{984,9
 collsim compare --platform large.xml --measured 513x1:huge.csv --cfg=smpi/alltoall:ring >table.txt 2>notes.txt
 close "an interpolated time" "$(awk '$1 == 499984 && /interpolated/ { print $3 }' table.txt)" $((512 * 502)) 0.001
 grep -q -e --every-size notes.txt || fail "no note: $(cat notes.txt)"
+
+# A pair between nodes stays between nodes, however the ranks are placed.
+printf 'benchmark,buffers,operation,bytes,time_us\nosu,host,latency,8,2\n' >pair.csv
+pair=(collsim compare --platform cpu-infiniband --measured 2x4:pair.csv --csv)
+same "a pair in cyclic placement" "$("${pair[@]}" --cfg=fabric/placement:cyclic 2>log.txt)" "$("${pair[@]}" 2>log.txt)"
+printf '# OSU MPI Latency Test\n8 1.5\n1,024 3.0\n' >grouped.txt
+fails_with 0 'grouped.txt:3: the row is left out' -- collsim compare --platform cpu-infiniband --measured 2x1:grouped.txt

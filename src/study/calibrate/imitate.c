@@ -104,6 +104,17 @@ static bool choose_nccl(struct sim_setup *setup, const struct series *series, GE
     return true;
 }
 
+/* Between nodes, the first rank on another node than rank 0, wherever the placement has put it. */
+static int peer_in_pair(const struct sim_setup *setup, const struct series *series)
+{
+    const int home = platform_host_node(setup->platform, placement_host(setup->slots, 0));
+
+    for (int rank = 1; series_nodes(series) > 1 && rank < setup->ranks; rank++)
+        if (platform_host_node(setup->platform, placement_host(setup->slots, rank)) != home)
+            return rank;
+    return 1;
+}
+
 bool imitate(const struct sim_setup *setup, const struct imitation *imitation, const struct sample *sample,
              struct prediction *prediction, GError **error)
 {
@@ -118,7 +129,7 @@ bool imitate(const struct sim_setup *setup, const struct imitation *imitation, c
     own.ranks = series_ranks(series);
     if (pattern != COLLECTIVE_CALL) {
         const int hosts[] = {placement_host(setup->slots, 0),
-                             placement_host(setup->slots, series_nodes(series) > 1 ? series->per_node : 1)};
+                             placement_host(setup->slots, peer_in_pair(setup, series))};
 
         own.slots = g_array_append_vals(pair, hosts, 2);
         own.selection.chosen[point.collective] = choice_of(&PAIR_TESTS[pattern].row);

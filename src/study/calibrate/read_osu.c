@@ -64,8 +64,11 @@ static bool read_row(struct reader *reader, struct osu_table *table, const char 
     double bytes = 0;
     double value = 0;
 
-    if (!words[0] || !word_is_number(words[0], has_size ? &bytes : &value))
+    if (!words[0] || !word_is_number(words[0], has_size ? &bytes : &value)) {
+        if (g_ascii_isdigit(*line) && words[1] && word_is_number(words[1], &value))
+            reader_leave_out(reader, "the row", "it does not start with a plain number");
         return true;
+    }
     table->has_rows = true;
     if (has_size && (!words[1] || !word_is_number(words[1], &value) || value <= 0 || (is_rate && bytes == 0))) {
         reader_leave_out(reader, "the row", "it has no figure above 0");
