@@ -309,9 +309,7 @@ bool command_bench(GStrv *words, GError **error)
     if (!machine.setup.ranks || !machine_open(&machine, machine.setup.ranks, error) ||
         !read_names(&sweep, &machine, error))
         return false;
-    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
-        if (g_str_has_prefix(key->name, "tracing") && settings_has(machine.settings, key->name))
-            note("note: %s has no effect: only smpirun writes traces", key->name);
+    note_unused_tracing(machine.settings);
     if (machine.setup.gpus.staged && !sweep.point.on_gpus)
         note("note: smpi/gpu-transfer has no effect without --buffers gpu");
     if (platform_changes_over_time(machine.setup.platform) && machine.setup.engine == ENGINE_SIMGRID &&

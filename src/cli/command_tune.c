@@ -159,6 +159,7 @@ static bool open_setups(struct request *request, struct machine *machine, GError
         if (machine->setup.selection.named[collective])
             note("note: smpi/%s has no effect: tune tries all the library's algorithms",
                  table_of(collective)->collective);
+    note_unused_tracing(machine->settings);
     request->setups = g_array_new(FALSE, FALSE, sizeof(struct sim_setup));
     g_array_set_clear_func(request->setups, release_slots);
     for (guint i = 0; i < counts->len; i++) {

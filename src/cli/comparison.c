@@ -34,7 +34,7 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
         {0},
     };
 
-    g_option_context_add_main_entries(context, entries, NULL);
+    options_add(context, entries);
     if (!options_parse(context, words, error))
         return false;
     if (!machine->platform || !comparison->measured)
@@ -42,6 +42,7 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
     comparison->given = settings_given(machine->assignments, error);
     if (!comparison->given)
         return false;
+    note_unused_tracing(comparison->given);
     comparison->testbed =
         (struct testbed){machine, .imitation.keep_selector = settings_has(comparison->given, "smpi/coll-selector")};
     comparison->measurements = measurements_new();

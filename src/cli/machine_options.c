@@ -14,5 +14,12 @@ void machine_add_options(struct machine *machine, GOptionContext *context)
         {0},
     };
 
-    g_option_context_add_main_entries(context, entries, NULL);
+    options_add(context, entries);
+}
+
+void note_unused_tracing(const struct settings *settings)
+{
+    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
+        if (g_str_has_prefix(key->name, "tracing") && settings_has(settings, key->name))
+            note("note: %s has no effect: only smpirun writes traces", key->name);
 }

@@ -10,4 +10,7 @@
 
 void machine_add_options(struct machine *machine, GOptionContext *context);
 
+/* For the commands that write no traces. */
+void note_unused_tracing(const struct settings *settings);
+
 #endif

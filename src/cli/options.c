@@ -5,14 +5,53 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
+
+/* The options that keep one value. A process parses one command line. */
+static GPtrArray *single_valued;
+
+void options_add(GOptionContext *context, const GOptionEntry *entries)
+{
+    if (!single_valued)
+        single_valued = g_ptr_array_new_with_free_func(g_free);
+    for (const GOptionEntry *entry = entries; entry->long_name; entry++)
+        if (entry->arg == G_OPTION_ARG_FILENAME)
+            g_ptr_array_add(single_valued, g_memdup2(entry, sizeof *entry));
+    g_option_context_add_main_entries(context, entries, NULL);
+}
+
+static bool is_use_of(const GOptionEntry *entry, const char *word)
+{
+    g_autofree char *name = g_strndup(word, strcspn(word, "="));
+
+    if (g_str_has_prefix(name, "--"))
+        return g_str_equal(name + 2, entry->long_name);
+    return entry->short_name && g_str_equal(word, ((char[]){'-', entry->short_name, 0}));
+}
+
+static void note_repeats(char *const *words)
+{
+    for (guint i = 0; i < single_valued->len; i++) {
+        const GOptionEntry *entry = single_valued->pdata[i];
+        int uses = 0;
+
+        for (char *const *word = words; *word; word++)
+            uses += is_use_of(entry, *word);
+        if (uses > 1)
+            note("note: only the last --%s counts%s", entry->long_name,
+                 g_strv_contains((const char *const[]){"LIST", "NAMES", NULL}, entry->arg_description)
+                     ? "; to have several values, put commas between them"
+                     : "");
+    }
+}
 
 GOptionContext *options_new(const char *usage, const char *summary, const GOptionEntry *entries)
 {
     GOptionContext *context = g_option_context_new(usage);
 
     g_option_context_set_summary(context, summary);
-    g_option_context_add_main_entries(context, entries, NULL);
+    options_add(context, entries);
     return context;
 }
 
@@ -20,11 +59,14 @@ bool options_parse(GOptionContext *context, GStrv *words, GError **error)
 {
     g_autoptr(GError) problem = NULL;
 
+    note_repeats(*words);
     if (g_option_context_parse_strv(context, words, &problem))
         return true;
 
     g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
-    return refuse(error, "%s\n\n%s", problem->message, g_strchomp(help));
+    /* The help is long, so the error comes after it. */
+    fputs(help, stderr);
+    return refuse(error, "%s", problem->message);
 }
 
 bool option_integer(const char *option, const char *text, int minimum, int maximum, int *value, GError **error)

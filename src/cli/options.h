@@ -23,8 +23,10 @@
     }
 
 GOptionContext *options_new(const char *usage, const char *summary, const GOptionEntry *entries);
+void options_add(GOptionContext *context, const GOptionEntry *entries);
 
-/* Leaves the command's name and its operands in *words. An unknown option gets the list of the valid ones. */
+/* Leaves the command's name and its operands in *words. An unknown option gets the list of the valid ones,
+ * and one whose value is overridden a note. */
 bool options_parse(GOptionContext *context, GStrv *words, GError **error);
 
 /* These leave *value alone when the option was not given, and name the option in an error. */

@@ -19,7 +19,7 @@ static const char *const SHAPES[TREE_SHAPE_COUNT + 1] = {
 static int index_in(const char *const *words, const char *word)
 {
     for (int i = 0; words[i]; i++)
-        if (strcmp(words[i], word) == 0)
+        if (g_ascii_strcasecmp(words[i], word) == 0)
             return i;
     return -1;
 }
@@ -97,7 +97,7 @@ bool choice_parse(enum collective collective, const char *text, struct choice *c
 {
     g_auto(GStrv) items = g_strsplit(text, ",", -1);
     const char *name = items[0] ? g_strstrip(items[0]) : "";
-    const struct algorithm *row = table_find(collective, name);
+    const struct algorithm *row = table_find_any_case(collective, name);
 
     if (!row)
         return refuse_name(collective, name, error);
@@ -120,7 +120,7 @@ bool choice_is_named(const char *text, const char *name)
 {
     g_autofree char *own = choice_name(text);
 
-    return g_str_equal(own, name);
+    return g_ascii_strcasecmp(own, name) == 0;
 }
 
 GStrv choices_split(enum collective collective, const char *text)
@@ -129,7 +129,7 @@ GStrv choices_split(enum collective collective, const char *text)
     g_autoptr(GStrvBuilder) choices = g_strv_builder_new();
 
     for (char **item = items; *item; item++) {
-        const bool all = strcmp(g_strstrip(*item), "all") == 0 && collective < COLLECTIVE_COUNT;
+        const bool all = g_ascii_strcasecmp(g_strstrip(*item), "all") == 0 && collective < COLLECTIVE_COUNT;
 
         for (int i = 0; all && table_row(collective, i); i++)
             g_strv_builder_add(choices, table_row(collective, i)->name);

@@ -4,12 +4,31 @@
 
 #include <string.h>
 
+static char *letters_of(const char *name)
+{
+    GString *letters = g_string_new(NULL);
+
+    for (name += g_ascii_strncasecmp(name, "MPI_", 4) == 0 ? 4 : 0; *name; name++)
+        if (!strchr("_- ", *name))
+            g_string_append_c(letters, g_ascii_tolower(*name));
+    g_string_replace(letters, "broadcast", "bcast", 1);
+    return g_string_free(letters, FALSE);
+}
+
+bool same_operation_name(const char *a, const char *b)
+{
+    g_autofree char *left = letters_of(a);
+    g_autofree char *right = letters_of(b);
+
+    return g_str_equal(left, right);
+}
+
 bool collective_from_name(const char *name, enum collective *collective, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
 
     for (*collective = 0; *collective < COLLECTIVE_COUNT; ++*collective) {
-        if (g_ascii_strcasecmp(table_of(*collective)->collective, name) == 0)
+        if (same_operation_name(table_of(*collective)->collective, name))
             return true;
         g_string_append_printf(names, " %s", table_of(*collective)->collective);
     }
@@ -39,8 +58,9 @@ static bool check_selector(const char *name, GError **error)
 bool selection_from_settings(struct selection *selection, const struct settings *settings, GError **error)
 {
     const char *rules = settings_text(settings, "smpi/ompi-rules");
-    const char *selector =
-        rules && !settings_has(settings, "smpi/coll-selector") ? "ompi" : settings_text(settings, "smpi/coll-selector");
+    g_autofree char *selector = g_ascii_strdown(
+        rules && !settings_has(settings, "smpi/coll-selector") ? "ompi" : settings_text(settings, "smpi/coll-selector"),
+        -1);
 
     *selection = (struct selection){0};
     if (!check_selector(selector, error))

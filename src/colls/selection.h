@@ -11,6 +11,9 @@ struct selection {
     GArray *ompi_rules;           /* or NULL; copies of a selection share it */
 };
 
+/* Tools and people write `all_reduce`, `MPI_Allreduce`, `All-to-All` and `broadcast`. */
+bool same_operation_name(const char *a, const char *b);
+
 /* Each of these lists the valid names when it fails. */
 bool collective_from_name(const char *name, enum collective *collective, GError **error);
 bool selection_choose(struct selection *selection, enum collective collective, const char *text, GError **error);

@@ -2,7 +2,6 @@
 #include "colls/tables.h"
 
 #include <glib.h>
-#include <string.h>
 
 static const struct table *const TABLES[COLLECTIVE_COUNT] = {
     [COLL_ALLGATHER] = &ALLGATHER_TABLE,
@@ -88,6 +87,19 @@ const struct algorithm *table_find(enum collective collective, const char *name)
     return g_hash_table_lookup(index_of(collective)->by_name, name);
 }
 
+const struct algorithm *table_find_any_case(enum collective collective, const char *name)
+{
+    const struct algorithm *row = table_find(collective, name);
+    GHashTableIter each;
+    void *other = NULL;
+
+    g_hash_table_iter_init(&each, index_of(collective)->by_name);
+    while (!row && g_hash_table_iter_next(&each, NULL, &other))
+        if (g_ascii_strcasecmp(((const struct algorithm *)other)->name, name) == 0)
+            row = other;
+    return row;
+}
+
 void table_add(enum collective collective, const struct algorithm *row)
 {
     index_row(index_of(collective), row);
@@ -104,7 +116,7 @@ const char *table_stand_in(const char *name)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
-        if (strcmp(stand_ins[i][0], name) == 0)
+        if (g_ascii_strcasecmp(stand_ins[i][0], name) == 0)
             return stand_ins[i][1];
     return NULL;
 }

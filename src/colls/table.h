@@ -39,6 +39,7 @@ const struct algorithm *table_row(enum collective collective, int index);
 
 /* The row under the name asked for, which may be one of its `also`. NULL if there is none. */
 const struct algorithm *table_find(enum collective collective, const char *name);
+const struct algorithm *table_find_any_case(enum collective collective, const char *name); /* for what users type */
 
 /* Copies the row, whose names must be new. */
 void table_add(enum collective collective, const struct algorithm *row);

@@ -91,7 +91,8 @@ void machine_describe(const struct machine *machine)
         note("note: %s", rounding);
     describe_what_ifs(setup);
     if ((guint)setup->ranks > machine->slots->len)
-        note("note: %d ranks wrap round %u places", setup->ranks, machine->slots->len);
+        note("note: %d ranks wrap round %u place%s", setup->ranks, machine->slots->len,
+             machine->slots->len == 1 ? "" : "s");
 }
 
 int count_used_nodes(const struct sim_setup *setup)

@@ -1,5 +1,6 @@
 SCRIPT_TESTS += \
     teshsuite/commands/bench.tesh \
     teshsuite/commands/inputs.sh \
+    teshsuite/commands/spelling.sh \
     teshsuite/commands/summary.sh \
     teshsuite/commands/wrappers.sh

@@ -1,6 +1,6 @@
 #include "study/calibrate/measurements.h"
 
-#include "colls/table.h"
+#include "colls/selection.h"
 
 #include <string.h>
 
@@ -20,29 +20,14 @@ const char *experiment_name(const struct experiment *experiment)
                                                   : PATTERN_NAMES[experiment->pattern];
 }
 
-/* The tools disagree on case and separators: `all_reduce`, `Allreduce`, `All-to-All`. */
-static char *letters_of(const char *name)
-{
-    GString *letters = g_string_new(NULL);
-
-    for (; *name; name++)
-        if (!strchr("_- ", *name))
-            g_string_append_c(letters, g_ascii_tolower(*name));
-    g_string_replace(letters, "broadcast", "bcast", 1);
-    return g_string_free(letters, FALSE);
-}
-
 bool experiment_from_name(struct experiment *experiment, const char *name, GError **error)
 {
-    g_autofree char *wanted = letters_of(name);
     g_autoptr(GString) names = g_string_new(NULL);
 
     for (int i = 0; i < COLLECTIVE_COUNT + TWO_WAY_STREAM; i++) {
         experiment->pattern = i < COLLECTIVE_COUNT ? COLLECTIVE_CALL : (enum pattern)(i - COLLECTIVE_COUNT + 1);
         experiment->collective = i < COLLECTIVE_COUNT ? (enum collective)i : COLL_BCAST;
-
-        g_autofree char *letters = letters_of(experiment_name(experiment));
-        if (strcmp(letters, wanted) == 0)
+        if (same_operation_name(experiment_name(experiment), name))
             return true;
         g_string_append_printf(names, " %s", experiment_name(experiment));
     }

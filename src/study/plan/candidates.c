@@ -38,7 +38,7 @@ static bool has_row(enum collective collective, const char *algorithm)
 {
     g_autofree char *name = choice_name(algorithm);
 
-    return table_find(collective, name) != NULL;
+    return table_find_any_case(collective, name) != NULL;
 }
 
 /* A name that no collective has is a mistake, and so is left to be checked. */

@@ -172,6 +172,27 @@ bool variable_read(struct study *study, const struct knob *knob, const struct ke
     return true;
 }
 
+static double largest_count(const struct variable *variable)
+{
+    double largest = 1;
+
+    for (size_t i = 0; variable && i < variable->count; i++)
+        largest = MAX(largest, g_ascii_strtod(variable->values[i], NULL));
+    return largest;
+}
+
+/* Building the designs would show it too, but large ones are slow to build. */
+static bool check_most_ranks(const struct study *study, GError **error)
+{
+    const double nodes = largest_count(variable_named(study, "nodes"));
+    const double per_node = largest_count(variable_named(study, "ppn"));
+
+    return nodes * per_node <= PLACEMENT_MAX_RANKS || study->hostfile || study->trace ||
+           variable_named(study, "ranks") ||
+           refuse(error, "%.0f nodes with %.0f ranks each pass the limit of %d ranks", nodes, per_node,
+                  PLACEMENT_MAX_RANKS);
+}
+
 static bool check_variable(const struct study *study, const struct variable *variable, GError **error)
 {
     const struct knob *knob = variable->knob;
@@ -180,7 +201,7 @@ static bool check_variable(const struct study *study, const struct variable *var
         return refuse(error, "[settings] sets %s too; keep one of them", knob->setting);
     if (g_str_equal(knob->name, "ranks") && study->workload == WORKLOAD_TRACE)
         return refuse(error, "a trace has its own number of ranks; leave this line out");
-    return true;
+    return !g_str_equal(knob->name, "nodes") || check_most_ranks(study, error);
 }
 
 bool variables_complete(struct study *study, GError **error)
