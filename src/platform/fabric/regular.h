@@ -3,6 +3,7 @@
 #ifndef COLLSIM_PLATFORM_FABRIC_REGULAR_H
 #define COLLSIM_PLATFORM_FABRIC_REGULAR_H
 
+#include "base/divisor.h"
 #include "platform/link.h"
 #include "platform/xml/document.h"
 
@@ -26,6 +27,17 @@ struct tier {
     double width;
 };
 
+/* The shape of a fat tree's tier, which joins a level of switches to the next. Level 0 is the hosts. */
+struct tree_tier {
+    struct divisor children; /* of a switch above */
+    struct divisor parents;  /* of a switch below */
+    struct divisor cables;   /* between the two */
+    struct divisor ports;    /* upward, of a switch below */
+    struct divisor hosts_below;
+    struct divisor hosts_above;
+    struct divisor copies; /* switches below that have the same hosts under them */
+};
+
 struct regular {
     const char *prefix;
     const char *suffix;
@@ -39,6 +51,7 @@ struct regular {
     enum routing routing;
     uint32_t seed;
     struct tier tiers[REGULAR_MAX_TIERS];
+    struct tree_tier tree[REGULAR_MAX_TIERS];
     int tier_count;
     int longest_route;
     struct link cable;

@@ -1,76 +1,71 @@
-/* Fat trees, and the single switch. Tier t of a tree joins level t to the next, and level 0 is the hosts. */
+/* Fat trees, and the single switch. */
 #include "platform/fabric/topology.h"
 
 #include <limits.h>
 
-struct level {
-    int tier;
-    int children; /* of a switch above */
-    int parents;  /* of a switch below */
-    int cables;   /* between the two */
-    int hosts_below;
-    int copies; /* switches below that have the same hosts under them */
-};
-
-static struct level level_with(const struct regular *regular, int tier, int hosts_below, int copies)
+static double uplinks_of_subtree(const struct tree_tier *shape)
 {
-    const int *numbers = regular->numbers + 1 + tier;
-    const ptrdiff_t levels = regular->numbers[0];
-
-    return (struct level){tier, numbers[0], numbers[levels], numbers[2 * levels], hosts_below, copies};
-}
-
-static struct level lowest_level(const struct regular *regular)
-{
-    return level_with(regular, 0, 1, 1);
-}
-
-static struct level level_above(const struct regular *regular, const struct level *level)
-{
-    return level_with(regular, level->tier + 1, level->hosts_below * level->children, level->copies * level->parents);
-}
-
-static struct level level_at(const struct regular *regular, int tier)
-{
-    struct level level = lowest_level(regular);
-
-    while (level.tier < tier)
-        level = level_above(regular, &level);
-    return level;
-}
-
-static double uplinks_of_subtree(const struct level *level)
-{
-    return (double)level->copies * level->parents * level->cables;
+    return (double)shape->copies.value * shape->ports.value;
 }
 
 static bool lay_out_tree(struct regular *regular)
 {
     const bool pooled = regular->routing == ROUTING_ADAPTIVE;
-    double most_uplinks = 1;
+    const ptrdiff_t levels = regular->numbers[0];
+    int hosts_below = 1;
+    int copies = 1;
 
     regular->longest_route = 2 * regular->numbers[0];
-    for (int tier = 0; tier < regular->numbers[0] && most_uplinks <= INT_MAX; tier++) {
-        const struct level level = level_at(regular, tier);
-        const int subtrees = regular->ports / level.hosts_below;
-        const double uplinks = uplinks_of_subtree(&level);
+    for (const int *numbers = regular->numbers + 1; regular->tier_count < levels; numbers++) {
+        const int children = numbers[0];
+        const int parents = numbers[levels];
+        const int cables = numbers[2 * levels];
+        const int subtrees = regular->ports / hosts_below;
+        const double uplinks = (double)copies * parents * cables;
 
-        most_uplinks = MAX(most_uplinks, uplinks);
+        if (uplinks > INT_MAX)
+            return false;
+        regular->tree[regular->tier_count] = (struct tree_tier){
+            .children = divisor_of(children),
+            .parents = divisor_of(parents),
+            .cables = divisor_of(cables),
+            .ports = divisor_of(parents * cables),
+            .hosts_below = divisor_of(hosts_below),
+            .hosts_above = divisor_of(hosts_below * children),
+            .copies = divisor_of(copies),
+        };
         if (!regular_add_tier(regular, subtrees * (pooled ? 1 : uplinks), pooled ? uplinks : 1))
             return false;
+        hosts_below *= children;
+        copies *= parents;
     }
-    return most_uplinks <= INT_MAX;
+    return true;
 }
 
 /* The cable on an upward port of the switch that is over `host`, in the given copy. */
-static void take_cable(struct trip *trip, const struct level *level, int host, int copy, int port, bool down)
+static inline void take_cable(struct trip *trip, int tier, int host, int copy, int port, bool down)
 {
-    const int subtree = host / level->hosts_below;
+    const struct tree_tier *shape = &trip->regular->tree[tier];
+    const int subtree = quotient_by(host, &shape->hosts_below);
     const int cable = trip->regular->routing == ROUTING_ADAPTIVE
                           ? subtree
-                          : (subtree * level->copies + copy) * level->parents * level->cables + port;
+                          : (subtree * shape->copies.value + copy) * shape->ports.value + port;
 
-    trip_take(trip, level->tier, cable, down);
+    trip_take(trip, tier, cable, down);
+}
+
+/* Of parallel cables SimGrid takes the first whose port is past the one taken above, else the source's. */
+static int cable_down(const struct trip *trip, int tier, int child, int port_above)
+{
+    const struct tree_tier *shape = &trip->regular->tree[tier];
+
+    if (shape->cables.value == 1)
+        return 0;
+    if (trip->regular->routing == ROUTING_ECMP)
+        return trip_hash(trip, REGULAR_MAX_TIERS + tier, shape->cables.value);
+
+    const int last_passed = port_above < child ? -1 : quotient_by(port_above - child, &shape->children);
+    return last_passed < shape->cables.value - 1 ? last_passed + 1 : remainder_by(trip->source, &shape->cables);
 }
 
 /* Static routing is destination-mod-k (Zahavi, 2010), as in SimGrid 3.32: the destination's digits choose the way up.
@@ -78,51 +73,42 @@ static void take_cable(struct trip *trip, const struct level *level, int host, i
 static void cross_tree(struct trip *trip)
 {
     const bool hashes = trip->regular->routing == ROUTING_ECMP;
-    struct level climbed[REGULAR_MAX_TIERS];
-    struct level *level = climbed;
     int digits = trip->destination;
     int copy = 0;
+    int tier = 0;
 
-    for (*level = lowest_level(trip->regular);; level++) {
-        const int ports = level->parents * level->cables;
-        const int port = hashes ? trip_hash(trip, level->tier, ports) : digits % ports;
-        const int hosts_above = level->hosts_below * level->children;
+    for (;; tier++) {
+        const struct tree_tier *shape = &trip->regular->tree[tier];
+        const int port = hashes ? trip_hash(trip, tier, shape->ports.value) : remainder_by(digits, &shape->ports);
 
-        take_cable(trip, level, trip->source, copy, port, false);
-        copy += port % level->parents * level->copies;
-        digits /= level->parents;
-        if (trip->source / hosts_above == trip->destination / hosts_above)
+        take_cable(trip, tier, trip->source, copy, port, false);
+        copy += remainder_by(port, &shape->parents) * shape->copies.value;
+        digits = quotient_by(digits, &shape->parents);
+        if (quotient_by(trip->source, &shape->hosts_above) == quotient_by(trip->destination, &shape->hosts_above))
             break;
-        level[1] = level_above(trip->regular, level);
     }
-    for (int down_port = INT_MAX;; level--) {
-        const int child = trip->destination / level->hosts_below % level->children;
-        /* Of parallel cables SimGrid takes the first whose port is past the one taken above, else the source's. */
-        int cable = down_port < child ? 0 : MIN((down_port - child) / level->children, level->cables) + 1;
+    for (int port_above = INT_MAX; tier >= 0; tier--) {
+        const struct tree_tier *shape = &trip->regular->tree[tier];
+        const int child = remainder_by(quotient_by(trip->destination, &shape->hosts_below), &shape->children);
+        const int cable = cable_down(trip, tier, child, port_above);
+        const int parent = quotient_by(copy, &shape->copies);
 
-        if (hashes)
-            cable = trip_hash(trip, REGULAR_MAX_TIERS + level->tier, level->cables);
-        else if (cable >= level->cables)
-            cable = trip->source % level->cables;
-        down_port = child + cable * level->children;
-        take_cable(trip, level, trip->destination, copy % level->copies, copy / level->copies + cable * level->parents,
-                   true);
-        copy %= level->copies;
-        if (level == climbed)
-            break;
+        port_above = child + cable * shape->children.value;
+        copy -= parent * shape->copies.value;
+        take_cable(trip, tier, trip->destination, copy, parent + cable * shape->parents.value, true);
     }
 }
 
 static char *name_tree_cable(const struct regular *regular, int tier, int cable)
 {
-    const struct level level = level_at(regular, tier);
+    const int ports = regular->tree[tier].ports.value;
     const bool pooled = regular->routing == ROUTING_ADAPTIVE;
-    const div_t place = div(cable, pooled ? 1 : level.parents * level.cables);
+    const div_t place = div(cable, pooled ? 1 : ports);
     g_autofree char *below = tier == 0   ? regular_host_name(regular, place.quot)
                              : tier == 1 ? g_strdup_printf("leaf-%d", place.quot)
                                          : g_strdup_printf("level%d-%d", tier, place.quot);
 
-    if (tier == 0 && level.parents * level.cables == 1)
+    if (tier == 0 && ports == 1)
         return g_steal_pointer(&below);
     return pooled ? g_strconcat(below, ".uplinks", NULL) : g_strdup_printf("%s.uplink-%d", below, place.rem);
 }
@@ -133,10 +119,10 @@ static struct hardware count_tree(const struct regular *regular, const bool *use
     struct hardware hardware = {0};
 
     for (int tier = 0; tier < regular->tier_count; tier++) {
-        const struct level level = level_at(regular, tier);
-        const long cables = count_used_runs(regular, used, level.hosts_below) * (long)uplinks_of_subtree(&level);
-        const long parts_above = count_used_runs(regular, used, level.hosts_below * level.children);
-        const long drawn = parts_above * level.copies * level.parents;
+        const struct tree_tier *shape = &regular->tree[tier];
+        const long cables = count_used_runs(regular, used, shape->hosts_below.value) * (long)uplinks_of_subtree(shape);
+        const long parts_above = count_used_runs(regular, used, shape->hosts_above.value);
+        const long drawn = parts_above * shape->copies.value * shape->parents.value;
         const int ports_down = tier + 1 == regular->tier_count ? radix : radix / 2;
 
         hardware.cables += cables;
