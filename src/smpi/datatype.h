@@ -48,8 +48,6 @@ struct datatype {
     char name[MPI_MAX_OBJECT_NAME];
 };
 
-void datatypes_setup(void);
-
 /* NULL for any other handle. */
 struct datatype *datatype_predefined(MPI_Datatype handle);
 

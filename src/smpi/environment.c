@@ -4,7 +4,6 @@
 #include "config.h"
 #include "smpi/clock.h"
 #include "smpi/comm.h"
-#include "smpi/datatype.h"
 #include "smpi/messages/link.h"
 
 #include <stdio.h>
@@ -26,7 +25,6 @@ static void attach(int level)
     link_attach();
     /* Lines then come out in order of simulated time, and none is lost if the run is stopped. */
     setvbuf(stdout, NULL, _IOLBF, 0);
-    datatypes_setup();
     comms_setup();
     info_setup(thread_level);
     clock_setup(link_host()->compute_scale, link_settings()->cpu_threshold);

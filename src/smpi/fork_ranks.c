@@ -50,25 +50,53 @@ static void close_input(void)
     }
 }
 
-/* Returns only in the ranks. */
-static void fork_all(long roster, char **environment)
+static bool read_identity(long roster, long rank, struct identity *identity)
+{
+    return syscall(SYS_pread64, roster, identity, sizeof *identity, rank * (off_t)sizeof *identity) == sizeof *identity;
+}
+
+static bool record(long roster, long rank, struct identity *identity, pid_t pid)
+{
+    identity->pid = pid < 0 ? -errno : pid;
+    return syscall(SYS_pwrite64, roster, identity, sizeof *identity, rank * (off_t)sizeof *identity) > 0 && pid > 0;
+}
+
+/* Returns true in each rank, and false in the caller when the roster ends or something fails. */
+static bool fork_every(long step, long first, long roster, char **environment)
 {
     struct identity identity;
 
-    for (off_t at = 0; syscall(SYS_pread64, roster, &identity, sizeof identity, at) == sizeof identity;
-         at += (off_t)sizeof identity) {
-        identity.pid = _Fork();
-        if (identity.pid == 0) {
+    for (long rank = first; read_identity(roster, rank, &identity); rank += step) {
+        const pid_t pid = _Fork();
+
+        if (pid == 0) {
             assume(&identity, environment);
-            return;
+            return true;
         }
-        if (identity.pid < 0)
-            identity.pid = -errno;
-        if (syscall(SYS_pwrite64, roster, &identity, sizeof identity, at) < 0 || identity.pid < 0)
+        if (!record(roster, rank, &identity, pid))
             break;
-        if (at == 0)
+        if (rank == 0)
             close_input();
     }
+    return false;
+}
+
+/* Returns only in the ranks. Each forker takes its share after starting the next, and outlasts it. */
+static void fork_all(long roster, long forkers, char **environment)
+{
+    long first = 0;
+    pid_t next = 0;
+
+    for (; first + 1 < forkers && (next = _Fork()) == 0; first++)
+        close_input();
+
+    struct identity identity;
+    if (next < 0 && read_identity(roster, first + 1, &identity))
+        record(roster, first + 1, &identity, next);
+    if (fork_every(forkers, first, roster, environment))
+        return;
+    while (next > 0 && syscall(SYS_wait4, next, NULL, 0, NULL) < 0 && errno == EINTR)
+        continue;
     syscall(SYS_exit_group, EXIT_SUCCESS);
 }
 
@@ -86,9 +114,10 @@ __attribute__((constructor)) static void fork_ranks(int count, char **arguments,
 
     const long roster = take_number(&text);
     const long gate = take_number(&text);
+    const long forkers = take_number(&text);
     /* The programs that a rank starts must not fork again. */
     memset(descriptors, 0, strlen(descriptors));
-    fork_all(roster, environment);
+    fork_all(roster, forkers, environment);
     /* By then smpirun has adopted the rank, which thus never sees its parent change. */
     while (syscall(SYS_read, gate, &byte, 1) < 0 && errno == EINTR)
         continue;

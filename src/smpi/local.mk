@@ -46,15 +46,18 @@ libmpich_la_SOURCES = \
 nodist_libmpich_la_SOURCES = stubs.c
 # A call reads none of its variables after jumping back from an error, so none can be clobbered.
 libmpich_la_CFLAGS = $(AM_CFLAGS) -fvisibility=hidden -Wno-clobbered -ftls-model=initial-exec -fno-plt
-libmpich_la_LDFLAGS = -version-number 12 -no-undefined
+# Every mapping of a library, and every page that its start-up code touches, is paid for in each rank.
+FEW_MAPPINGS = -Wl,-z,noseparate-code
+NO_START_UP_CODE = -Wc,-nostartfiles
+libmpich_la_LDFLAGS = -version-number 12 -no-undefined $(FEW_MAPPINGS)
 libmpich_la_LIBADD = libreduce.la libwire.la
 
 libmpi_la_SOURCES = src/smpi/libmpi_alias.c
-libmpi_la_LDFLAGS = -version-number 12 -no-undefined $(BESIDE_MPI)
+libmpi_la_LDFLAGS = -version-number 12 -no-undefined $(BESIDE_MPI) $(FEW_MAPPINGS) $(NO_START_UP_CODE)
 EXTRA_libmpi_la_DEPENDENCIES = libmpich.la
 
 libcollsim_fork_la_SOURCES = src/smpi/fork_ranks.c
-libcollsim_fork_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,initfirst -Wl,-z,now
+libcollsim_fork_la_LDFLAGS = -avoid-version -no-undefined -Wl,-z,initfirst -Wl,-z,now $(FEW_MAPPINGS) $(NO_START_UP_CODE)
 
 EXTRA_DIST += src/smpi/abi_names.txt src/smpi/stubs.awk
 CLEANFILES += stubs.c

@@ -30,8 +30,9 @@ static const struct {
 /* The process that forks the ranks has this value in each variable, which leaves room for any number. */
 #define IDENTITY_PLACEHOLDER "0000000000"
 
-/* Gives that process two inherited descriptors, as `ROSTER,GATE`. The roster is a file with an identity per rank, in
- * which it fills in each process id. The gate is a pipe, and the ranks start when it closes. */
+/* Gives that process two inherited descriptors and a count, as `ROSTER,GATE,FORKERS`. The roster is a file with an
+ * identity per rank, in which it fills in each process id. The gate is a pipe, and the ranks start when it closes. That
+ * many processes share the forking. */
 #define WIRE_FORK_VARIABLE "COLLSIM_FORK"
 
 struct identity {

@@ -119,9 +119,11 @@ void turn_yield(struct arena_header *header, int rank)
 
     join_crowd(header->in_crowds);
     slot->asleep = true;
-    if (atomic_fetch_sub(&header->running, 1) == 1)
+
+    const int others_running = atomic_fetch_sub(&header->running, 1) - 1;
+    if (others_running == 0)
         doorbell_ring(header);
-    if (changes_soon(header, &slot->turn, seen, &slot->core))
+    if (others_running < header->cores && changes_soon(header, &slot->turn, seen, &slot->core))
         return;
 
     cpu_set_t usual;

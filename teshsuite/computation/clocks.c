@@ -164,6 +164,34 @@ static void rendezvous(void)
     printf("%.3f\n", MPI_Wtime());
 }
 
+/* After a call that waits, sleeps of more than 100 us still order the lines. */
+static void staggered(void)
+{
+    int size = 0;
+
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    MPI_Barrier(MPI_COMM_WORLD);
+    usleep(150U * (unsigned)(size - rank));
+    printf("%d\n", rank);
+}
+
+/* The file appears after 40 us. */
+static void short_polls(void)
+{
+    MPI_Barrier(MPI_COMM_WORLD);
+    usleep(rank == 1 ? 1 : 7);
+    if (rank == 1) {
+        usleep(39);
+        fclose(fopen("polled", "w"));
+        return;
+    }
+
+    int polls = 1;
+    for (; access("polled", F_OK) != 0; polls++)
+        usleep(7);
+    printf("%d\n", polls);
+}
+
 static void names(void)
 {
     char processor[MPI_MAX_PROCESSOR_NAME];
@@ -303,9 +331,10 @@ int main(int argc, char **argv)
     static const struct {
         const char *name;
         void (*play)(void);
-    } scenes[] = {{"sleeps", sleeps},   {"short", short_sleep},     {"deadlines", deadlines}, {"polling", polling},
-                  {"names", names},     {"rendezvous", rendezvous}, {"fork", forked},         {"turns", turns},
-                  {"bare", bare_calls}, {"watchers", watchers},     {"sparse", sparse_work},  {"idle", idle_files}};
+    } scenes[] = {{"sleeps", sleeps},       {"short", short_sleep},     {"deadlines", deadlines}, {"polling", polling},
+                  {"names", names},         {"rendezvous", rendezvous}, {"fork", forked},         {"turns", turns},
+                  {"bare", bare_calls},     {"watchers", watchers},     {"sparse", sparse_work},  {"idle", idle_files},
+                  {"staggered", staggered}, {"polls", short_polls}};
     int level = 0;
 
     MPI_Init_thread(&argc, &argv, MPI_THREAD_SERIALIZED, &level);

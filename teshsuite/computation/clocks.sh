@@ -21,6 +21,8 @@ same "polling a clock" "$(play 1 polling "$EXACT")" "10.00 1"
 same "polling a free clock" "$(play 1 polling "$EXACT" --cfg=smpi/wtime:0 | cut -d' ' -f2)" "1"
 same "polling with computation" "$(play 1 polling)" "10.00 1"
 same "the first look after 5 s" "$(play 2 rendezvous "$EXACT")" "5.100"
+same "short polls until 40 us" "$(play 2 polls "$EXACT")" 6
+same "lines in order of sleep" "$(timeout 60 smpirun -np 12 "$EXACT" ./clocks staggered | xargs)" "$(seq 11 -1 0 | xargs)"
 same "host names" "$(play 2 names)" "n0 n0 n0 -1 n1 n1 n1 -1"
 same "fortified host names" "$(PROGRAM=./fortified play 1 names)" "n0 n0 n0 -1"
 same "time under watchers" "$(play 1 watchers "$EXACT")" "1000 0"

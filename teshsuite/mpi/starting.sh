@@ -43,5 +43,9 @@ for command in ./starting ./script "-wrapper env ./starting" "env ./starting"; d
     same "$command" "$(echo input more | smpirun -np 5 -ppn 3 "${words[@]}" | sort)" "$expected"
 done
 
+# So many are forked by several processes, if there are several cores.
+same "a crowd" "$(smpirun -np 41 -ppn 1 ./starting < <(yes input) | grep -v child | sort -n)" \
+    "$(echo '0 1 0 1 input' && seq -f '%g 1 0 1 nothing' 40)"
+
 rm libearly.so
 fails_with 127 'libearly.so' 'rank 0 exited with status 127 before MPI_Init' -- smpirun -np 3 ./starting

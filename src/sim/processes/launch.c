@@ -16,6 +16,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    RANKS_PER_FORKER = 8, /* at least */
+    MOST_FORKERS = 8,
+};
+
 struct launch {
     struct arena *arena;
     char *program;
@@ -205,7 +210,9 @@ static bool collect_forked(const struct launch *launch, const struct identity *r
 static bool fork_from_one(struct launch *launch, const struct identity *roster, int roster_file, pid_t *pids, int gate,
                           GError **error)
 {
-    g_autofree char *descriptors = g_strdup_printf("%d,%d", roster_file, gate);
+    const int forkers =
+        CLAMP(launch->arena->ranks / RANKS_PER_FORKER, 1, MIN((int)g_get_num_processors(), MOST_FORKERS));
+    g_autofree char *descriptors = g_strdup_printf("%d,%d,%d", roster_file, gate, forkers);
 
     launch->environment = g_environ_setenv(launch->environment, WIRE_FORK_VARIABLE, descriptors, TRUE);
 
@@ -238,8 +245,9 @@ static bool fork_all(struct launch *launch, pid_t *pids, GError **error)
         roster[rank] = identity_of(launch, rank);
 
     const bool started = fork_from_one(launch, roster, file, pids, gate[0], error);
-    for (int rank = 0; !started && rank < launch->arena->ranks && pids[rank] > 0; rank++)
-        kill(pids[rank], SIGKILL);
+    for (int rank = 0; !started && rank < launch->arena->ranks; rank++)
+        if (roster[rank].pid > 0)
+            kill(roster[rank].pid, SIGKILL);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     close(gate[1]);
     close(gate[0]);

@@ -164,6 +164,7 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
     damage_watch_begin(&processes->watch, arena);
     watched = arena->header;
     watched->running = watched->ranks;
+    watched->cores = (int)g_get_num_processors();
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP}, NULL);
 
     g_autoptr(Launch) launch = launch_new(command, arena, lifeline[0], error);
@@ -207,8 +208,7 @@ static void end_round(struct processes *processes)
 {
     if (processes->woken == 0)
         return;
-    processes->crowded_rounds =
-        processes->woken > TURN_GROUP_SIZE ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
+    processes->crowded_rounds = processes->woken > FEW_RANKS ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
     processes->header->in_crowds = processes->crowded_rounds == STEADY_ROUNDS;
     turns_note_round(processes->header, &processes->single_file,
                      processes->any_slept && processes->woken <= FEW_RANKS &&

@@ -1,6 +1,6 @@
 #include "smpi/datatype.h"
 
-#include <stdio.h>
+#include <string.h>
 
 /* clang-format off */
 #define BASIC(handle, family, type, parts) {#handle, handle, family, REDUCE_##type, parts}
@@ -55,39 +55,33 @@ static const struct pair {
 /* clang-format on */
 
 enum {
+    BASIC_COUNT = sizeof BASICS / sizeof *BASICS,
     PAIR_COUNT = sizeof PAIRS / sizeof *PAIRS,
     PLACES = 0x50, /* above every basic handle's lowest byte */
     MIXED_PAIRS = 5,
+    BASIC_KIND = 0x4c, /* a handle's highest byte */
+    MIXED_PAIR_KIND = 0x8c,
 };
 
-/* By the handle's lowest byte. The five pairs of unlike types count from 0 again, and come last. */
-static struct datatype predefined[PLACES + MIXED_PAIRS];
+/* A type is described when it is first used, since every page that a rank writes to slows its start. They are found by
+ * the handle's lowest byte. The five pairs of unlike types count from 0 again, and come last. */
+static struct datatype *by_place[PLACES + MIXED_PAIRS];
+static struct datatype described[BASIC_COUNT + PAIR_COUNT];
+static int described_count;
 static struct part pair_parts[PAIR_COUNT][2];
-
-static size_t place_of(MPI_Datatype handle)
-{
-    return (size_t)(handle & 0xff) + (handle < 0 ? PLACES : 0);
-}
-
-struct datatype *datatype_predefined(MPI_Datatype handle)
-{
-    const size_t place = place_of(handle);
-
-    return place < PLACES + MIXED_PAIRS && handle && predefined[place].handle == handle ? &predefined[place] : NULL;
-}
 
 static struct datatype *declare(MPI_Datatype handle, const char *name)
 {
-    struct datatype *type = &predefined[place_of(handle)];
+    struct datatype *type = &described[described_count++];
 
     type->handle = handle;
     type->committed = true;
     type->attributes = (struct attributes){DATATYPE_OBJECT, handle, NULL};
-    snprintf(type->name, sizeof type->name, "%s", name);
+    memcpy(type->name, name, strlen(name) + 1);
     return type;
 }
 
-static void declare_basic(const struct basic *basic)
+static struct datatype *declare_basic(const struct basic *basic)
 {
     struct datatype *type = declare(basic->handle, basic->name);
 
@@ -101,13 +95,14 @@ static void declare_basic(const struct basic *basic)
     type->is_one_run = true;
     type->family = basic->family;
     type->reduce_type = basic->reduce_type;
+    return type;
 }
 
-static void declare_pair(const struct pair *pair, struct part parts[2])
+static struct datatype *declare_pair(const struct pair *pair, struct part parts[2])
 {
     struct datatype *type = declare(pair->handle, pair->name);
-    struct datatype *value = &predefined[place_of(pair->value)];
-    struct datatype *index = &predefined[place_of(pair->index)];
+    struct datatype *value = datatype_predefined(pair->value);
+    struct datatype *index = datatype_predefined(pair->index);
 
     parts[0] = (struct part){0, 1, value};
     parts[1] = (struct part){value->size > index->alignment ? value->size : index->alignment, 1, index};
@@ -118,12 +113,28 @@ static void declare_pair(const struct pair *pair, struct part parts[2])
     datatype_pad(type);
     type->family = NUMBER;
     type->reduce_type = pair->reduce_type;
+    return type;
 }
 
-void datatypes_setup(void)
+static struct datatype *describe(MPI_Datatype handle)
 {
-    for (size_t i = 0; i < sizeof BASICS / sizeof *BASICS; i++)
-        declare_basic(&BASICS[i]);
+    for (size_t i = 0; i < BASIC_COUNT; i++)
+        if (BASICS[i].handle == handle)
+            return declare_basic(&BASICS[i]);
     for (size_t i = 0; i < PAIR_COUNT; i++)
-        declare_pair(&PAIRS[i], pair_parts[i]);
+        if (PAIRS[i].handle == handle)
+            return declare_pair(&PAIRS[i], pair_parts[i]);
+    return NULL;
+}
+
+struct datatype *datatype_predefined(MPI_Datatype handle)
+{
+    const unsigned kind = (unsigned)handle >> 24;
+    const size_t place = (size_t)(handle & 0xff) + (kind == MIXED_PAIR_KIND ? PLACES : 0);
+
+    if ((kind != BASIC_KIND && kind != MIXED_PAIR_KIND) || place >= PLACES + MIXED_PAIRS)
+        return NULL;
+    if (!by_place[place])
+        by_place[place] = describe(handle);
+    return by_place[place] && by_place[place]->handle == handle ? by_place[place] : NULL;
 }

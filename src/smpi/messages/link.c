@@ -19,6 +19,9 @@ enum {
     LONG_LOG = 4096,
 };
 
+static const double SLEEP_GRAIN = 100e-6;
+static const double END_OF_GRAINS = 1e9; /* seconds; a double soon cannot tell them apart */
+
 static struct arena arena;
 static struct wire_slot *slot;
 static const struct wire_host *host;
@@ -209,12 +212,39 @@ static void hand_over(void)
     atomic_store_explicit(&handed_over, false, memory_order_release);
 }
 
-void link_block(int needed)
+static void block_at(double time, int needed)
 {
-    link_command(WIRE_BLOCK, 0, WIRE_NO_REQUEST)->needed = needed;
+    struct wire_command *command = link_command(WIRE_BLOCK, 0, WIRE_NO_REQUEST);
+
+    command->time = time;
+    command->needed = needed;
     waits += needed > 0;
     hand_over();
     requests_absorb(link_bytes(slot->completions), slot->completion_count);
+}
+
+void link_block(int needed)
+{
+    block_at(clock_now(), needed);
+}
+
+/* A sleep lets the others catch up, in case the sleeper goes on to read a file of theirs or to print in turn. Real
+ * sleeps are too inexact to order anything more finely than a grain. So sleepers wake together at the start of their
+ * grain, and one that stays within a grain goes straight on. A rank that may be polling gets the exact moment. */
+void link_catch_up(double fell_asleep)
+{
+    static uint64_t waits_at_last_sleep;
+    const bool may_poll = waits == waits_at_last_sleep || serve_order || requests_have_stages();
+
+    waits_at_last_sleep = waits;
+    if (may_poll || clock_now() > END_OF_GRAINS) {
+        link_block(0);
+        return;
+    }
+
+    const double grain_start = (double)(int64_t)(clock_now() / SLEEP_GRAIN) * SLEEP_GRAIN;
+    if (grain_start > fell_asleep)
+        block_at(grain_start < clock_now() ? grain_start : clock_now(), 0);
 }
 
 void link_promise(double time_at_no_cpu)

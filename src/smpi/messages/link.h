@@ -36,6 +36,9 @@ struct wire_command *link_command(enum wire_verb verb, uint64_t context, int req
  * only lets the simulator catch up with this rank. Completions and work go to request.h meanwhile. */
 void link_block(int needed);
 
+/* After a sleep that began at that time, lets the other ranks catch up. */
+void link_catch_up(double fell_asleep);
+
 /* How many times link_block has had something to wait for. */
 uint64_t link_waits(void);
 

@@ -222,6 +222,11 @@ int request_await(const struct request *request)
     return count;
 }
 
+bool requests_have_stages(void)
+{
+    return !list_is_empty(&waiting_stages);
+}
+
 void requests_block(int needed)
 {
     /* A stage cannot be due before any one of its parts is complete. The last posted tends to take longest. */

@@ -106,6 +106,9 @@ void request_serve(const struct wire_work *work);
 /* Names an incomplete request that the next requests_block waits for. Returns how many completions that takes. */
 int request_await(const struct request *request);
 
+/* Whether a composite waits to start its next stage. */
+bool requests_have_stages(void);
+
 /* Sleeps until `needed` of those completions have come. It returns sooner to start the next stage of a composite. */
 void requests_block(int needed);
 

@@ -64,7 +64,6 @@ static bool others_may_call_mpi(void)
     return level >= MPI_THREAD_SERIALIZED && !__libc_single_threaded;
 }
 
-/* The other ranks catch up meanwhile, since the sleeper may be waiting for one of them to write a file. */
 static int sleep_for(double seconds, double at_least_until)
 {
     struct call call __attribute__((cleanup(call_end)));
@@ -72,10 +71,12 @@ static int sleep_for(double seconds, double at_least_until)
     call_begin(&call, "sleep", MPI_COMM_WORLD, CALL_TIMED, CALLER);
     if (_setjmp(call.on_error))
         return call_failed(&call);
+
+    const double start = clock_now();
     clock_spend(seconds);
     clock_reach(at_least_until);
     if (!others_may_call_mpi())
-        link_block(0);
+        link_catch_up(start);
     return 0;
 }
 
