@@ -4,6 +4,7 @@ libbase_la_SOURCES = \
     src/base/crash_guard.c \
     src/base/crash_guard.h \
     src/base/choices.h \
+    src/base/divisor.h \
     src/base/error.c \
     src/base/error.h \
     src/base/filter.c \
@@ -24,6 +25,7 @@ libbase_la_SOURCES = \
     src/base/paths.c \
     src/base/paths.h \
     src/base/piecewise.h \
+    src/base/pointers.h \
     src/base/pool.c \
     src/base/pool.h \
     src/base/prefetch.h \

@@ -1,6 +1,7 @@
 #include "base/pool.h"
 
 #include <stdint.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 
 enum {
@@ -11,11 +12,16 @@ enum {
 
 void *allocate_large(size_t count, size_t item_size)
 {
-    char *memory = g_malloc_n(count, item_size);
-    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    void *start = NULL;
+    size_t bytes = 0;
 
-    if (count * item_size >= skipped + HUGE_PAGE_BYTES)
-        madvise(memory + skipped, (count * item_size - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
+    if (!g_size_checked_mul(&bytes, count, item_size) || posix_memalign(&start, CACHE_LINE_BYTES, MAX(bytes, 1)) != 0)
+        g_error("there is no memory for %zu items of %zu bytes", count, item_size);
+
+    char *memory = start;
+    const size_t skipped = -(uintptr_t)memory % HUGE_PAGE_BYTES;
+    if (bytes >= skipped + HUGE_PAGE_BYTES)
+        madvise(memory + skipped, (bytes - skipped) / HUGE_PAGE_BYTES * HUGE_PAGE_BYTES, MADV_HUGEPAGE);
     return memory;
 }
 

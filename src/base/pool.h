@@ -2,6 +2,8 @@
 #ifndef COLLSIM_BASE_POOL_H
 #define COLLSIM_BASE_POOL_H
 
+#include "base/prefetch.h"
+
 #include <glib.h>
 
 struct pool {
@@ -13,7 +15,8 @@ struct pool {
     GSList *slabs;
 };
 
-/* As g_malloc_n, in huge pages if it is long: first touch and random access are then several times cheaper. */
+/* As g_malloc_n, from the start of a cache line, and in huge pages if it is long: first touch and random access are
+ * then several times cheaper. */
 void *allocate_large(size_t count, size_t item_size);
 
 void *pool_take_new(struct pool *pool);
@@ -27,6 +30,8 @@ static inline void *pool_take(struct pool *pool)
 
     void **object = pool->first_free;
     pool->first_free = *object;
+    if (pool->first_free)
+        prefetch(pool->first_free, pool->object_size);
     return object;
 }
 

@@ -1,6 +1,7 @@
 /* The native engine: a flow waits out its latency, then moves its bytes at the rate that sharing gives it. */
 #include "base/heap.h"
 #include "base/list.h"
+#include "base/pointers.h"
 #include "base/pool.h"
 #include "base/prefetch.h"
 #include "network/costs.h"
@@ -10,7 +11,8 @@
 #include <string.h>
 
 enum {
-    INLINE_USAGES = 10 /* GPU to GPU through a fat tree of three levels */
+    INLINE_USAGES = 10,    /* GPU to GPU through a fat tree of three levels */
+    FLOWS_IN_CACHE = 1024, /* with their links; fewer need no prefetching */
 };
 
 static const double CROSSTRAFFIC_WEIGHT = 0.05;
@@ -38,7 +40,7 @@ struct native {
     struct heap events;
     uint64_t started;
     struct pool flows;
-    GPtrArray *departing;
+    struct pointers departing;
 };
 
 static struct native *native_of(struct network *network)
@@ -60,29 +62,47 @@ static void reserve_usages(struct flow *flow, int count)
     claim->usages = usages;
 }
 
-/* Returns the highest rate that the route's links could give to this flow alone. */
+static struct usage *usage_of(struct claim *claim, int link)
+{
+    for (int i = 0; i < claim->usage_count; i++)
+        if (claim->usages[i].link == link)
+            return &claim->usages[i];
+    return NULL;
+}
+
+/* Returns the highest rate that the route's links could give to this flow alone. `marks` has a bit for each link that
+ * the flow uses already, modulo 64, which spares most searches. */
 static double use_route(const struct native *native, struct flow *flow, const struct route *route, double weight,
-                        double bytes)
+                        double bytes, uint64_t *marks)
 {
     struct claim *claim = &flow->claim;
+    const struct link *links = native->links;
+    const struct link_traits *traits = native->traits;
     double cap = INFINITY;
 
     reserve_usages(flow, claim->usage_count + route->length);
-    for (int hop = 0; hop < route->length; hop++) {
-        const int link = route->links[hop];
-        const double bandwidth = native->links[link].bandwidth;
-        const double load =
-            native->traits ? costs_load(&native->model->costs, native->traits[link].link_class, bandwidth, bytes) : 1;
-        int i = 0;
+    for (const int *hop = route->links, *end = hop + route->length; hop < end; hop++) {
+        const int link = *hop;
+        const uint64_t mark = UINT64_C(1) << (link & 63);
+        double bandwidth = links[link].bandwidth;
+        double load = weight;
 
-        cap = MIN(cap, native->traits ? bandwidth / load : bandwidth);
-        if (native->links[link].fat_pipe)
+        if (traits) {
+            const double cost = costs_load(&native->model->costs, traits[link].link_class, bandwidth, bytes);
+
+            bandwidth /= cost;
+            load *= cost;
+        }
+        cap = MIN(cap, bandwidth);
+        if (links[link].fat_pipe)
             continue;
-        while (i < claim->usage_count && claim->usages[i].link != link)
-            i++;
-        if (i == claim->usage_count)
-            claim->usages[claim->usage_count++] = (struct usage){.link = link};
-        claim->usages[i].weight += weight * load;
+
+        struct usage *usage = *marks & mark ? usage_of(claim, link) : NULL;
+        if (usage)
+            usage->weight += load;
+        else
+            claim->usages[claim->usage_count++] = (struct usage){.link = link, .weight = load};
+        *marks |= mark;
     }
     return cap / weight;
 }
@@ -120,7 +140,8 @@ static bool start(struct network *network, const struct flow_request *request, G
     const double penalty = penalty_of(native, route);
     const double latency = route->latency;
     flow->claim = (struct claim){.share = 1 / penalty, .usages = flow->inline_usages};
-    double cap = use_route(native, flow, route, 1, bytes);
+    uint64_t marks = 0;
+    double cap = use_route(native, flow, route, 1, bytes, &marks);
     double wait = latency * piecewise_at(&model->latency_factors, bytes);
     if (native->traits || request->hints) {
         const struct price price = costs_price(native->platform, request, route);
@@ -140,7 +161,7 @@ static bool start(struct network *network, const struct flow_request *request, G
             release(native, flow);
             return false;
         }
-        const double return_cap = use_route(native, flow, route, CROSSTRAFFIC_WEIGHT, bytes);
+        const double return_cap = use_route(native, flow, route, CROSSTRAFFIC_WEIGHT, bytes, &marks);
         cap = MIN(cap, return_cap);
     }
     flow->claim.ceiling = cap * penalty;
@@ -196,17 +217,17 @@ static void prefetch_events(const struct native *native)
 
 static void add_departing(struct native *native)
 {
-    struct flow **flows = (struct flow **)native->departing->pdata;
-    const guint count = native->departing->len;
+    struct flow **flows = (struct flow **)native->departing.items;
+    const size_t count = native->departing.count;
 
-    for (guint i = 0; i < count; i++) {
-        if (i + 2 * PREFETCH_DISTANCE < count) {
+    for (size_t i = 0; i < count; i++) {
+        if (count > FLOWS_IN_CACHE && i + 2 * PREFETCH_DISTANCE < count) {
             prefetch(flows[i + 2 * PREFETCH_DISTANCE], sizeof(struct flow));
             sharing_prefetch(native->sharing, &flows[i + PREFETCH_DISTANCE]->claim);
         }
         sharing_add(native->sharing, &flows[i]->claim);
     }
-    g_ptr_array_set_size(native->departing, 0);
+    native->departing.count = 0;
 }
 
 /* Handles all events within the timing precision of now. Flows leave their links before others join. */
@@ -215,9 +236,10 @@ static void take_batch(struct native *native, GPtrArray *arrived)
     while (next_event_time(native) - native->network.now < native->model->timing_precision) {
         struct flow *flow = CONTAINER_OF(heap_pop(&native->events), struct flow, node);
 
-        prefetch_events(native);
+        if (native->events.count > FLOWS_IN_CACHE)
+            prefetch_events(native);
         if (!flow->moving && flow->claim.ceiling < (double)INFINITY) {
-            g_ptr_array_add(native->departing, flow);
+            pointers_add(&native->departing, flow);
             continue;
         }
         if (flow->moving)
@@ -265,7 +287,7 @@ static void native_free(struct network *network)
     heap_clear(&native->events);
     pool_clear(&native->flows);
     sharing_free(native->sharing);
-    g_ptr_array_unref(native->departing);
+    pointers_clear(&native->departing);
     g_free(native);
 }
 
@@ -282,7 +304,6 @@ struct network *native_engine_new(struct platform *platform)
         .traits = model->costs.first_key ? platform_link_traits(platform) : NULL,
         .sharing = sharing_new(platform_links(platform), platform_link_count(platform), model->tolerance),
         .flows = {.object_size = sizeof(struct flow)},
-        .departing = g_ptr_array_new(),
     };
     return &native->network;
 }

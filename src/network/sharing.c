@@ -1,5 +1,6 @@
 #include "network/sharing.h"
 
+#include "base/pointers.h"
 #include "base/pool.h"
 #include "base/prefetch.h"
 
@@ -49,7 +50,7 @@ struct sharing {
     long work_left;
     struct link_queue queue;
     struct link_queue round;
-    GPtrArray *changed;
+    struct pointers changed;
     /* Scratch space for a repair, as long as the longest list of users. */
     double *limits;
     struct demand *demands;
@@ -70,7 +71,6 @@ struct sharing *sharing_new(const struct link *links, int link_count, double tol
     sharing->tolerance = fmax(tolerance, EXACT);
     sharing->queue.links = g_new(int, (size_t)link_count);
     sharing->round.links = g_new(int, (size_t)link_count);
-    sharing->changed = g_ptr_array_new();
     sharing->scratch_capacity = 1;
     sharing->limits = g_new(double, 1);
     sharing->demands = g_new(struct demand, 1);
@@ -89,18 +89,19 @@ void sharing_free(struct sharing *sharing)
     g_free(sharing->round.links);
     g_free(sharing->limits);
     g_free(sharing->demands);
-    g_ptr_array_unref(sharing->changed);
+    pointers_clear(&sharing->changed);
     g_free(sharing);
 }
 
-static bool is_wrong(const struct sharing *sharing, const struct shared_link *link)
+static inline bool is_wrong(const struct sharing *sharing, const struct shared_link *link)
 {
     const double slack = link->capacity * (link->user_count <= sharing->work_left ? EXACT : sharing->tolerance);
 
-    return link->load > link->capacity + slack || (link->load < link->capacity - slack && isfinite(link->level));
+    return link->load > link->capacity + slack ||
+           (link->level < (double)INFINITY && link->load < link->capacity - slack);
 }
 
-static void change_load(struct sharing *sharing, int number, double change)
+static inline void change_load(struct sharing *sharing, int number, double change)
 {
     struct shared_link *link = &sharing->links[number];
 
@@ -114,7 +115,7 @@ static void change_load(struct sharing *sharing, int number, double change)
 static void mark_changed(struct sharing *sharing, struct claim *claim)
 {
     if (!claim->changed)
-        g_ptr_array_add(sharing->changed, claim);
+        pointers_add(&sharing->changed, claim);
     claim->changed = true;
 }
 
@@ -145,7 +146,7 @@ static void make_room(struct sharing *sharing, struct shared_link *link)
 void sharing_prefetch(const struct sharing *sharing, const struct claim *claim)
 {
     for (int i = 0; i < claim->usage_count; i++)
-        prefetch(&sharing->links[claim->usages[i].link], sizeof *sharing->links);
+        __builtin_prefetch(&sharing->links[claim->usages[i].link]);
 }
 
 void sharing_add(struct sharing *sharing, struct claim *claim)
@@ -154,27 +155,32 @@ void sharing_add(struct sharing *sharing, struct claim *claim)
     claim->level = level_without(sharing, claim, -1);
     claim->changed = false;
     mark_changed(sharing, claim);
-    for (struct usage *usage = claim->usages; usage < claim->usages + claim->usage_count; usage++) {
+
+    const double share = claim->share;
+    const double rate = claim_rate(claim);
+    for (struct usage *usage = claim->usages, *end = usage + claim->usage_count; usage < end; usage++) {
         struct shared_link *link = &sharing->links[usage->link];
 
         if (link->user_count == link->user_capacity)
             make_room(sharing, link);
         usage->position = link->user_count++;
-        users_of(link)[usage->position] = (struct user){claim, usage, usage->weight * claim->share};
-        change_load(sharing, usage->link, usage->weight * claim_rate(claim));
+        users_of(link)[usage->position] = (struct user){claim, usage, usage->weight * share};
+        change_load(sharing, usage->link, usage->weight * rate);
     }
 }
 
 void sharing_remove(struct sharing *sharing, struct claim *claim)
 {
+    const double rate = claim_rate(claim);
+
     sharing->work_left += WORK_PER_EVENT;
-    for (const struct usage *usage = claim->usages; usage < claim->usages + claim->usage_count; usage++) {
+    for (const struct usage *usage = claim->usages, *end = usage + claim->usage_count; usage < end; usage++) {
         struct shared_link *link = &sharing->links[usage->link];
 
         if (--link->user_count > 0) {
             link->users[usage->position] = link->users[link->user_count];
             link->users[usage->position].usage->position = usage->position;
-            change_load(sharing, usage->link, -usage->weight * claim_rate(claim));
+            change_load(sharing, usage->link, -usage->weight * rate);
         } else {
             link->load = 0;
             link->level = INFINITY;
@@ -256,14 +262,14 @@ bool sharing_solve(struct sharing *sharing, void (*changed)(struct claim *claim,
         }
     }
     sharing->work_left = 0;
-    for (guint i = 0; i < sharing->changed->len; i++) {
-        struct claim *claim = sharing->changed->pdata[i];
+    for (size_t i = 0; i < sharing->changed.count; i++) {
+        struct claim *claim = sharing->changed.items[i];
 
-        if (i + PREFETCH_DISTANCE < sharing->changed->len)
-            prefetch(sharing->changed->pdata[i + PREFETCH_DISTANCE], (size_t)2 * CACHE_LINE_BYTES);
+        if (i + PREFETCH_DISTANCE < sharing->changed.count)
+            prefetch(sharing->changed.items[i + PREFETCH_DISTANCE], (size_t)2 * CACHE_LINE_BYTES);
         claim->changed = false;
         changed(claim, data);
     }
-    g_ptr_array_set_size(sharing->changed, 0);
+    sharing->changed.count = 0;
     return true;
 }

@@ -12,17 +12,16 @@ struct Start {
     void *data;
 };
 
-/* Copies its arguments to its own stack and goes back, so that later switches need to carry nothing. */
 void trampoline(fcontext::transfer_t from)
 {
-    const Start start = *static_cast<Start *>(from.data);
+    const Start *start = static_cast<Start *>(from.data);
 
-    start.entry(fcontext::jump_fcontext(from.fctx, nullptr).fctx, start.data);
+    start->entry(from.fctx, start->data);
 }
 
 } // namespace
 
-void *context_make(void *stack_top, size_t stack_size, void (*entry)(void *caller, void *data), void *data)
+void *context_start(void *stack_top, size_t stack_size, void (*entry)(void *caller, void *data), void *data)
 {
     Start start = {entry, data};
 

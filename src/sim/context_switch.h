@@ -6,8 +6,8 @@
 
 G_BEGIN_DECLS
 
-/* A context that will call `entry`, which must never return, with the context that first switched to it. */
-void *context_make(void *stack_top, size_t stack_size, void (*entry)(void *caller, void *data), void *data);
+/* Switches to a new context that calls `entry`, which must never return, with the caller's. */
+void *context_start(void *stack_top, size_t stack_size, void (*entry)(void *caller, void *data), void *data);
 
 /* Suspends the caller, and returns the context that later switches back to it. */
 void *context_switch(void *context);

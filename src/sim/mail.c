@@ -1,6 +1,12 @@
 #include "sim/mail.h"
 
+#include "base/pointers.h"
+#include "base/pool.h"
 #include "base/prefetch.h"
+
+enum {
+    NEIGHBOURS = 256
+};
 
 /* Endpoints that have no partner yet, oldest first. */
 struct queue {
@@ -16,14 +22,14 @@ struct mail {
     struct queue *buckets;
     unsigned buckets_log2;
     size_t hashed;
-    GPtrArray *departures;
+    struct pointers departures;
     uint64_t message_count;
     double *gpu_free_at; /* by rank: when it has set off its last transfer from a GPU */
 };
 
 static struct queue *queues_new(size_t count)
 {
-    struct queue *queues = g_new(struct queue, count);
+    struct queue *queues = allocate_large(count, sizeof *queues);
 
     g_assert(count > 0);
     for (size_t i = count; i-- > 0;) {
@@ -37,13 +43,13 @@ struct mail *mail_new(struct sim *sim)
 {
     struct mail *mail = g_new(struct mail, 1);
 
-    *mail = (struct mail){.sim = sim, .buckets = queues_new(2), .buckets_log2 = 1, .departures = g_ptr_array_new()};
+    *mail = (struct mail){.sim = sim, .buckets = queues_new(2), .buckets_log2 = 1};
     return mail;
 }
 
 void mail_free(struct mail *mail)
 {
-    g_ptr_array_unref(mail->departures);
+    pointers_clear(&mail->departures);
     g_free(mail->buckets);
     g_free(mail->by_rank);
     g_free(mail->gpu_free_at);
@@ -59,11 +65,14 @@ static struct queue *queue_of(struct mail *mail, const struct endpoint *endpoint
 {
     const struct envelope *envelope = &endpoint->envelope;
 
+    /* Neighbouring ranks take their turns in a row, and with like partners they get neighbouring buckets. */
     if (endpoint->is_collective) {
+        const uint64_t destination = (uint64_t)envelope->destination;
         const uint64_t key =
-            envelope->context << 44 ^ (uint64_t)envelope->source << 22 ^ (uint64_t)envelope->destination;
+            envelope->context << 44 ^ ((uint64_t)envelope->source ^ destination) << 22 ^ destination / NEIGHBOURS;
+        const uint64_t first = key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - mail->buckets_log2);
 
-        return &mail->buckets[key * UINT64_C(0x9e3779b97f4a7c15) >> (64 - mail->buckets_log2)];
+        return &mail->buckets[(first + destination % NEIGHBOURS) & ((UINT64_C(1) << mail->buckets_log2) - 1)];
     }
     if (!mail->by_rank)
         mail->by_rank = queues_new((size_t)mail->sim->setup.ranks);
@@ -122,7 +131,7 @@ static bool matches(const struct envelope *sent, const struct envelope *wanted)
 static void depart(struct mail *mail, struct endpoint *send)
 {
     if (!send->departed)
-        g_ptr_array_add(mail->departures, send);
+        pointers_add(&mail->departures, send);
     send->departed = true;
 }
 
@@ -149,7 +158,7 @@ static void arrive(struct mail *mail, struct endpoint *send)
 {
     send->arrived = send->crossed && send->memory == wanted_memory(send);
     if (!send->arrived)
-        g_ptr_array_add(mail->departures, send);
+        pointers_add(&mail->departures, send);
     else if (send->receive)
         send->receive->notify(send->receive, send);
 }
@@ -320,14 +329,14 @@ bool mail_dispatch(struct mail *mail)
 {
     struct sim *sim = mail->sim;
 
-    for (guint i = 0; i < mail->departures->len && !sim->failure; i++) {
-        const struct flow_request request = next_leg(mail, mail->departures->pdata[i]);
+    for (size_t i = 0; i < mail->departures.count && !sim->failure; i++) {
+        const struct flow_request request = next_leg(mail, mail->departures.items[i]);
 
-        if (i + PREFETCH_DISTANCE < mail->departures->len)
-            prefetch(mail->departures->pdata[i + PREFETCH_DISTANCE], sizeof(struct endpoint));
+        if (i + PREFETCH_DISTANCE < mail->departures.count)
+            prefetch(mail->departures.items[i + PREFETCH_DISTANCE], sizeof(struct endpoint));
         sim->network->start(sim->network, &request, &sim->failure);
     }
-    g_ptr_array_set_size(mail->departures, 0);
+    mail->departures.count = 0;
     return !sim->failure;
 }
 

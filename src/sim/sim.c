@@ -8,6 +8,8 @@
 #include "sim/ledger.h"
 #include "sim/mail.h"
 
+#include <string.h>
+
 enum {
     SEQUENCE_BITS = 42 /* leaves room for PLACEMENT_MAX_RANKS */
 };
@@ -55,7 +57,6 @@ struct sim *sim_new(const struct sim_setup *setup, GError **error)
             slowed(platform_host_overheads(setup->platform, sim_host_of(sim, slow_rank)), sim->slowdown);
     if (setup->explain)
         sim->ledger = ledger_new(sim);
-    list_init(&sim->present_events);
     sim->mail = mail_new(sim);
     sim->collectives = collectives_new(sim);
     return sim;
@@ -69,6 +70,7 @@ void sim_free(struct sim *sim)
     g_clear_pointer(&sim->ledger, ledger_free);
     g_free(sim->slow_overheads);
     heap_clear(&sim->timed_events);
+    pointers_clear(&sim->present_events);
     g_clear_error(&sim->failure);
     g_free(sim);
 }
@@ -153,10 +155,24 @@ static void start_second_job(struct sim *sim)
         }
 }
 
+static struct event *take_present_event(struct sim *sim)
+{
+    struct pointers *events = &sim->present_events;
+    struct event *event = events->items[sim->present_events_run++];
+
+    /* Events may go on causing each other for long without time passing. */
+    if (sim->present_events_run > events->count / 4 * 3) {
+        events->count -= sim->present_events_run;
+        memmove(events->items, events->items + sim->present_events_run, events->count * sizeof *events->items);
+        sim->present_events_run = 0;
+    }
+    return event;
+}
+
 static struct event *take_due_event(struct sim *sim)
 {
-    if (!list_is_empty(&sim->present_events))
-        return CONTAINER_OF(list_take_first(&sim->present_events), struct event, in_list);
+    if (sim->present_events.count > 0)
+        return take_present_event(sim);
     if (heap_first_time(&sim->timed_events) - sim->now >= sim->model->timing_precision)
         return NULL;
 

@@ -4,16 +4,14 @@
 
 #include "base/heap.h"
 #include "base/list.h"
+#include "base/pointers.h"
 #include "colls/selection.h"
 #include "network/network.h"
 #include "sim/gpus.h"
 
 /* Something to do later. Embed it, and set `run`. It may be pending only once at a time. */
 struct event {
-    union {
-        struct heap_node in_heap;
-        struct list in_list;
-    };
+    struct heap_node in_heap;
     void (*run)(struct event *event);
 };
 
@@ -70,7 +68,8 @@ struct sim {
 
     struct network *network;
     struct heap timed_events;
-    struct list present_events;
+    struct pointers present_events;
+    size_t present_events_run;
     uint64_t events_scheduled;
 };
 
@@ -95,7 +94,15 @@ void sim_skip(struct sim *sim, struct event *event, double seconds, int rank, co
 /* Runs the event at the present time, before any timed one. */
 static inline void sim_soon(struct sim *sim, struct event *event)
 {
-    list_append(&sim->present_events, &event->in_list);
+    pointers_add(&sim->present_events, event);
+}
+
+/* For prefetching: the one of those events that has so many others before it, or NULL. */
+static inline struct event *sim_event_after(const struct sim *sim, size_t turns)
+{
+    const size_t index = sim->present_events_run + turns;
+
+    return index < sim->present_events.count ? sim->present_events.items[index] : NULL;
 }
 
 int sim_host_of(const struct sim *sim, int rank);

@@ -1,4 +1,5 @@
 /* Properties of the parts that everything else stands on. */
+#include "base/divisor.h"
 #include "base/heap.h"
 #include "base/quantity.h"
 #include "network/sharing.h"
@@ -166,12 +167,79 @@ static void use_stack(void *kibibytes)
 static void stack_overflow_is_noticed(void)
 {
     struct coroutine_pool pool = {0};
+    struct coroutine fitting = coroutine_of(&pool, use_stack, GSIZE_TO_POINTER(COROUTINE_STACK_KIB - 2));
+    struct coroutine too_deep = coroutine_of(&pool, use_stack, GSIZE_TO_POINTER(COROUTINE_STACK_KIB + 2));
 
-    g_assert_cmpint(coroutine_resume(&pool, coroutine_new(&pool, use_stack, GSIZE_TO_POINTER(COROUTINE_STACK_KIB - 2))),
-                    ==, COROUTINE_FINISHED);
-    g_assert_cmpint(coroutine_resume(&pool, coroutine_new(&pool, use_stack, GSIZE_TO_POINTER(COROUTINE_STACK_KIB + 2))),
-                    ==, COROUTINE_OVERFLOWED);
+    g_assert_cmpint(coroutine_resume(&fitting), ==, COROUTINE_FINISHED);
+    g_assert_cmpint(coroutine_resume(&too_deep), ==, COROUTINE_OVERFLOWED);
     coroutine_pool_clear(&pool);
+}
+
+struct climber {
+    struct coroutine coroutine;
+    int depth;
+    int sum;
+    bool finished;
+};
+
+/* Stops on the way down and on the way up, with a number in each frame. */
+static int descend(struct climber *climber, int depth)
+{
+    volatile int kept = depth * climber->depth;
+
+    coroutine_suspend(&climber->coroutine);
+    const int below = depth > 0 ? descend(climber, depth - 1) : 0;
+    coroutine_suspend(&climber->coroutine);
+    return kept + below;
+}
+
+static void climb(void *data)
+{
+    struct climber *climber = data;
+
+    climber->sum = descend(climber, climber->depth);
+}
+
+static void coroutines_keep_their_frames(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    struct coroutine_pool pool = {0};
+    const int count = 5000; /* more than have stacks of their own */
+    g_autofree struct climber *climbers = g_new(struct climber, (size_t)count);
+
+    for (int i = 0; i < count; i++)
+        climbers[i] = (struct climber){coroutine_of(&pool, climb, &climbers[i]), .depth = i % 37};
+    for (int left = count; left > 0;) {
+        struct climber *climber = &climbers[g_rand_int_range(random, 0, count)];
+
+        if (!climber->finished && coroutine_resume(&climber->coroutine) == COROUTINE_FINISHED) {
+            climber->finished = true;
+            left--;
+        }
+    }
+    g_assert_nonnull(pool.common);
+    for (const struct climber *climber = climbers; climber < climbers + count; climber++)
+        g_assert_cmpint(climber->sum, ==, climber->depth * climber->depth * (climber->depth + 1) / 2);
+    coroutine_pool_clear(&pool);
+}
+
+static void divisors_are_exact(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(11);
+
+    for (int i = 0; i < 100000; i++) {
+        const int drawn = i < 1000 ? INT_MAX : g_rand_int_range(random, 1, INT_MAX);
+        const int value = MAX(drawn >> i % 31, 1);
+        const struct divisor divisor = divisor_of(value);
+        const int highest_multiple = INT_MAX / value * value;
+        const int numbers[] = {0, INT_MAX, highest_multiple, highest_multiple - 1,
+                               g_rand_int_range(random, 0, INT_MAX)};
+
+        for (size_t j = 0; j < G_N_ELEMENTS(numbers); j++) {
+            g_assert_cmpint(quotient_by(numbers[j], &divisor), ==, numbers[j] / value);
+            g_assert_cmpint(remainder_by(numbers[j], &divisor), ==, numbers[j] % value);
+        }
+    }
 }
 
 int main(int argc, char **argv)
@@ -184,6 +252,8 @@ int main(int argc, char **argv)
     g_test_add_data_func("/sharing/exact", &tolerances[0], sharing_is_fair);
     g_test_add_data_func("/sharing/tolerant", &tolerances[1], sharing_is_fair);
     g_test_add_func("/arena", arena_blocks_stay_apart);
-    g_test_add_func("/coroutines", stack_overflow_is_noticed);
+    g_test_add_func("/coroutines/overflow", stack_overflow_is_noticed);
+    g_test_add_func("/coroutines/frames", coroutines_keep_their_frames);
+    g_test_add_func("/divisors", divisors_are_exact);
     return g_test_run();
 }

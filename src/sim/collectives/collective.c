@@ -51,7 +51,7 @@ void member_fault(struct member *member, const char *format, ...)
          member->instance->ran->name, member->world_rank, what);
     g_free(what);
     for (;;)
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
 }
 
 static struct blocks blocks_of(struct buffer whole, const struct call_buffer *given, int size)
@@ -129,27 +129,21 @@ static bool run_errand(struct member *member)
 
 static void resume(struct event *event);
 
-static struct member *member_due_after(const struct sim *sim, const struct list *item)
-{
-    struct event *event = item->next == &sim->present_events ? NULL : CONTAINER_OF(item->next, struct event, in_list);
-
-    return event && event->run == resume ? CONTAINER_OF(event, struct member, resume) : NULL;
-}
-
-/* Each turn fetches what the next needs in order to look one further: a member, then its coroutine, then the stack. */
+/* First a member, and some turns later what it points to. */
 static void prefetch_members(const struct sim *sim)
 {
-    const struct member *next = member_due_after(sim, &sim->present_events);
-    const struct member *second = next ? member_due_after(sim, &next->resume.in_list) : NULL;
+    struct event *later = sim_event_after(sim, PREFETCH_DISTANCE);
+    struct event *soon = sim_event_after(sim, PREFETCH_DISTANCE / 2);
 
-    if (!second)
+    if (later)
+        prefetch(CONTAINER_OF(later, struct member, resume), sizeof(struct member));
+    if (!soon || soon->run != resume)
         return;
-    if (second->resume.in_list.next != &sim->present_events)
-        prefetch(CONTAINER_OF(second->resume.in_list.next, struct member, resume.in_list), sizeof *second);
-    prefetch(second->coroutine, 1);
-    coroutine_prefetch(next->coroutine);
-    prefetch(CONTAINER_OF(next->transfers.next, struct transfer, in_member), sizeof(struct transfer));
-    prefetch(next->scratch, 1);
+
+    const struct member *member = CONTAINER_OF(soon, struct member, resume);
+    coroutine_prefetch(&member->coroutine);
+    prefetch(CONTAINER_OF(member->transfers.next, struct transfer, in_member), sizeof(struct transfer));
+    prefetch(member->scratch, sizeof *member->scratch);
 }
 
 static void resume(struct event *event)
@@ -159,7 +153,7 @@ static void resume(struct event *event)
 
     prefetch_members(member->sim);
     do
-        state = coroutine_resume(&member->sim->collectives->coroutines, member->coroutine);
+        state = coroutine_resume(&member->coroutine);
     while (run_errand(member));
     if (state == COROUTINE_FINISHED)
         finish(member);
@@ -202,7 +196,7 @@ struct member *collective_start(struct communicator *communicator, const struct 
         .world_rank = world_rank,
         .overheads = platform_host_overheads(sim->setup.platform, sim_host_of(sim, world_rank)),
         .started_at = sim->now,
-        .coroutine = coroutine_new(&collectives->coroutines, run_algorithm, member),
+        .coroutine = coroutine_of(&collectives->coroutines, run_algorithm, member),
         .resume = {.run = resume},
         .input = storage_of(&call->input, call->element_size, instance->element_size, true),
         .result = storage_of(&call->result, call->element_size, instance->element_size, false),
@@ -210,10 +204,7 @@ struct member *collective_start(struct communicator *communicator, const struct 
     list_init(&member->transfers);
     list_init(&member->borrowers);
     list_append(&collectives->members, &member->in_collectives);
-    if (member->coroutine)
-        sim_soon(sim, &member->resume);
-    else
-        fail(&sim->failure, STATUS_FAILURE, "there is no memory left for the stack of rank %d", world_rank);
+    sim_soon(sim, &member->resume);
     return member;
 }
 

@@ -204,7 +204,7 @@ const struct algorithm *member_fastest(struct coll *coll, enum collective kind, 
     if (!contest.winner) {
         contest.candidates = candidates_for(coll, kind, args);
         member->contest = &contest;
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
         member->contest = NULL;
         g_hash_table_insert(communicator->winners, g_steal_pointer(&key), (void *)contest.winner);
     }

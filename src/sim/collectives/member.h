@@ -97,18 +97,18 @@ struct member {
     int world_rank;
     const struct overheads *overheads;
     double started_at;
-    struct coroutine *coroutine;
+    struct coroutine coroutine;
     struct event resume;
     unsigned repeats_begun;
     int stands_for;  /* skipped steps, during the step after them */
     bool runs_ahead; /* its last send neither waited nor was waited for */
     bool waiting;    /* for a transfer that is marked as awaited */
     bool waits_for_all;
-    bool in_kernel;        /* of NCCL, whose messages include the time of its reductions */
-    bool wants_survey;     /* and has stopped for it */
-    int more_per_step;     /* messages beyond one in each step of a repeat */
-    struct list transfers; /* posted and not yet waited for */
-    struct list borrowers; /* of its input */
+    bool in_kernel;         /* of NCCL, whose messages include the time of its reductions */
+    bool wants_survey;      /* and has stopped for it */
+    unsigned sends_in_step; /* of a repeat; a step that is left out stands for as many as the one before it */
+    struct list transfers;  /* posted and not yet waited for */
+    struct list borrowers;  /* of its input */
     struct storage input;
     struct storage result;
     struct storage *scratch;

@@ -86,7 +86,7 @@ void member_reduce(struct member *member, struct buffer target, struct buffer le
         const struct gpu_reduction work = {to, lefts, rights, target.count * member->coll.element_size};
 
         member->for_gpu = &work;
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
         return; /* NOLINT(clang-analyzer-core.StackAddressEscape): the scheduler has taken it */
     }
     member->sim->collectives->tally.host_reductions += !member->call.internal;

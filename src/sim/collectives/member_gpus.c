@@ -1,14 +1,9 @@
 /* What a member does for buffers on GPUs. */
 #include "sim/collectives/member.h"
 
-struct move {
-    struct endpoint endpoint;
-    struct member *member;
-};
-
 static void on_moved(struct endpoint *endpoint, struct endpoint *same G_GNUC_UNUSED)
 {
-    struct member *member = CONTAINER_OF(endpoint, struct move, endpoint)->member;
+    struct member *member = CONTAINER_OF(endpoint, struct transfer, endpoint)->member;
 
     sim_soon(member->sim, &member->resume);
 }
@@ -18,10 +13,15 @@ void member_move(struct member *member, int from, int to, size_t count)
     if (from == to || count == 0)
         return;
 
-    struct move move = {
-        {.memory = from, .bound_for = to, .bytes = count * member->coll.element_size, .notify = on_moved}, member};
-    mail_copy(member->sim->mail, member->world_rank, &move.endpoint);
-    coroutine_suspend(member->coroutine);
+    struct pool *pool = &member->sim->collectives->transfer_pool;
+    struct transfer *move = pool_take(pool);
+    *move = (struct transfer){
+        .endpoint = {.memory = from, .bound_for = to, .bytes = count * member->coll.element_size, .notify = on_moved},
+        .member = member,
+    };
+    mail_copy(member->sim->mail, member->world_rank, &move->endpoint);
+    coroutine_suspend(&member->coroutine);
+    pool_give(pool, move);
 }
 
 static bool is_wrapped(const struct member *member)

@@ -17,7 +17,7 @@ static const struct nccl_graph *graph_of(struct member *member)
 {
     if (!member->instance->communicator->nccl_graph) {
         member->wants_survey = true;
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
     }
     return member->instance->communicator->nccl_graph;
 }
@@ -94,7 +94,7 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, c
 {
     struct kernel_send *send = send_new(member, buffer, hop, false);
 
-    member->more_per_step++;
+    member->sends_in_step++;
     member->instance->unreceived++;
     mail_post(member->sim->mail, &send->transfer.endpoint);
     return &send->transfer;

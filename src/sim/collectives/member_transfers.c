@@ -8,7 +8,7 @@ void member_spend(struct member *member, double seconds, enum time_use use)
     if (seconds > 0) {
         sim_wait(member->sim, &member->resume, seconds * sim_slowdown(member->sim, member->world_rank),
                  member->world_rank, use);
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
     }
 }
 
@@ -85,6 +85,10 @@ void transfer_init(struct transfer *transfer, struct member *member, enum role r
         member_fault(member, "there is no rank %d to talk to", peer);
 
     char *bytes = member_bytes(member, buffer, role == RECEIVES);
+    /* The payload is next needed when the message arrives, after all other ranks have had their turn. */
+    if (bytes)
+        __builtin_prefetch(bytes);
+
     const int other = communicator_world_rank(member->instance->communicator, peer);
     *transfer = (struct transfer){
         .endpoint = {.envelope = {.context = member->instance->context,
@@ -131,7 +135,7 @@ static struct transfer *post_send(struct member *member, struct buffer buffer, i
     } else {
         list_append(&member->transfers, &send->in_member);
     }
-    member->more_per_step++;
+    member->sends_in_step++;
     member->instance->unreceived++;
     mail_post(member->sim->mail, &send->endpoint);
     return detached ? &detached_send : send;
@@ -197,7 +201,7 @@ static int wait_any(struct member *member, struct transfer **transfers, int coun
 
     if (index < 0 && mark_awaited(transfers, count, true)) {
         member->waiting = true;
-        coroutine_suspend(member->coroutine);
+        coroutine_suspend(&member->coroutine);
         mark_awaited(transfers, count, false);
         index = first_done(transfers, count);
     }
@@ -217,25 +221,6 @@ static void wait_all(struct member *member)
     member->waits_for_all = false;
 }
 
-struct counted_step {
-    coll_step *step;
-    void *data;
-};
-
-static void count_step(struct coll *coll, int index, void *data)
-{
-    const struct counted_step *counted = data;
-
-    coll->member->more_per_step = -1;
-    counted->step(coll, index, counted->data);
-}
-
-/* A step that is left out stands for as many messages as the one before it sent. */
-static void repeat_counting(struct coll *coll, int steps, coll_step *step, void *data)
-{
-    member_repeat(coll, steps, count_step, &(struct counted_step){step, data});
-}
-
 const struct coll_backend SIM_BACKEND = {
     .send = post_send,
     .receive = post_receive,
@@ -252,7 +237,7 @@ const struct coll_backend SIM_BACKEND = {
     .locality = member_locality,
     .tree = member_tree,
     .fastest = member_fastest,
-    .repeat = repeat_counting,
+    .repeat = member_repeat,
     .report_fallback = member_report_fallback,
     .nccl = &SIM_NCCL_BACKEND,
 };

@@ -102,10 +102,9 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data)
     for (int index = 0, window = 0; index < steps; index++) {
         if (repeat && repeat->skipped > 0 && index == repeat->skip_from) {
             sim_skip(sim, &member->resume, repeat->pause, member->world_rank, &mark);
-            coroutine_suspend(member->coroutine);
+            coroutine_suspend(&member->coroutine);
             member->stands_for = repeat->skipped;
-            sim->collectives->tally.skipped_messages +=
-                (uint64_t)repeat->skipped * (1 + (uint64_t)member->more_per_step);
+            sim->collectives->tally.skipped_messages += (uint64_t)repeat->skipped * member->sends_in_step;
             index += repeat->skipped;
             repeat = NULL;
         }
@@ -118,6 +117,7 @@ void member_repeat(struct coll *coll, int steps, coll_step *step, void *data)
                 window++;
             }
         }
+        member->sends_in_step = 0;
         step(coll, index, data);
         member->stands_for = 0;
     }

@@ -33,7 +33,7 @@ struct trainer {
     struct stream streams[STEP_GROUPS];
     int received[STEP_PHASES]; /* microbatches that a neighbour has handed over */
     double *spent;
-    struct coroutine *coroutine;
+    struct coroutine coroutine;
     struct event resume;
     bool waiting;
     double end; /* negative until then */
@@ -66,7 +66,7 @@ static void wake(struct trainer *trainer)
 static void await_news(struct trainer *trainer)
 {
     trainer->waiting = true;
-    coroutine_suspend(trainer->coroutine);
+    coroutine_suspend(&trainer->coroutine);
 }
 
 static struct call_buffer buffer_for(const struct stream *stream, const struct step_action *action, enum extent extent)
@@ -135,7 +135,7 @@ static void compute(struct trainer *trainer, const struct step_action *action)
     const double start = sim->now;
 
     sim_at(sim, &trainer->resume, start + action->seconds * sim_slowdown(sim, trainer->rank), trainer->rank);
-    coroutine_suspend(trainer->coroutine);
+    coroutine_suspend(&trainer->coroutine);
     account(trainer, action, start);
 }
 
@@ -241,10 +241,9 @@ static void train(void *data)
 static void resume(struct event *event)
 {
     struct trainer *trainer = CONTAINER_OF(event, struct trainer, resume);
-    struct training *training = trainer->training;
 
-    if (coroutine_resume(&training->coroutines, trainer->coroutine) == COROUTINE_OVERFLOWED)
-        fail(&training->sim->failure, STATUS_FAILURE, "rank %d overflowed its stack", trainer->rank);
+    if (coroutine_resume(&trainer->coroutine) == COROUTINE_OVERFLOWED)
+        fail(&trainer->training->sim->failure, STATUS_FAILURE, "rank %d overflowed its stack", trainer->rank);
 }
 
 static struct stream stream_of(struct trainer *trainer, enum step_group group)
@@ -273,16 +272,13 @@ static void start_trainer(struct training *training, int rank, int memory)
         .rank = rank,
         .memory = memory,
         .spent = g_new0(double, training->step->actions->len),
-        .coroutine = coroutine_new(&training->coroutines, train, trainer),
+        .coroutine = coroutine_of(&training->coroutines, train, trainer),
         .resume = {.run = resume},
         .end = -1,
     };
     for (enum step_group group = 0; group < STEP_GROUPS; group++)
         trainer->streams[group] = stream_of(trainer, group);
-    if (trainer->coroutine)
-        sim_at(training->sim, &trainer->resume, 0, rank);
-    else
-        fail(&training->sim->failure, STATUS_FAILURE, "there is no memory left for the stack of rank %d", rank);
+    sim_at(training->sim, &trainer->resume, 0, rank);
 }
 
 bool step_run(struct sim *sim, const struct step *step, size_t element_size, bool on_gpus, double *time, double *spent,
