@@ -208,7 +208,8 @@ static void end_round(struct processes *processes)
 {
     if (processes->woken == 0)
         return;
-    processes->crowded_rounds = processes->woken > FEW_RANKS ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
+    processes->crowded_rounds =
+        processes->woken > TURN_GROUP_SIZE ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
     processes->header->in_crowds = processes->crowded_rounds == STEADY_ROUNDS;
     turns_note_round(processes->header, &processes->single_file,
                      processes->any_slept && processes->woken <= FEW_RANKS &&
