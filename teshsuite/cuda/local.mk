@@ -7,6 +7,7 @@ SCRIPT_TESTS += \
     teshsuite/cuda/devices.sh \
     teshsuite/cuda/example.sh \
     teshsuite/cuda/hardware.sh \
+    teshsuite/cuda/mixed.sh \
     teshsuite/cuda/module.sh \
     teshsuite/cuda/times.sh \
     teshsuite/cuda/toolkit.sh
@@ -15,5 +16,6 @@ EXTRA_DIST += \
     teshsuite/cuda/doubles \
     teshsuite/cuda/helpers.sh \
     teshsuite/cuda/kernel.cu \
+    teshsuite/cuda/mixed.c \
     teshsuite/cuda/round.xml \
     teshsuite/cuda/times.c

@@ -59,6 +59,11 @@ int communicator_size(const struct communicator *communicator)
     return communicator->size;
 }
 
+static bool is_on_gpu(const struct collective_call *call)
+{
+    return (call->result.count > 0 ? call->result.memory : call->input.memory) != HOST_MEMORY;
+}
+
 struct instance *instance_join(struct communicator *communicator, const struct collective_call *call)
 {
     const uint64_t sequence = communicator->calls_made[call->rank]++;
@@ -66,9 +71,12 @@ struct instance *instance_join(struct communicator *communicator, const struct c
         signature_of(call, communicator->size, communicator_world_rank(communicator, call->rank));
     struct instance *instance = g_hash_table_lookup(communicator->instances, &sequence);
 
-    if (instance)
+    if (instance) {
+        instance->has_mixed_buffers |=
+            call->input.count + call->result.count > 0 && is_on_gpu(call) != instance->on_gpus;
         return signatures_agree(&instance->first, &signature, &communicator->collectives->sim->failure) ? instance
                                                                                                         : NULL;
+    }
     instance = g_new(struct instance, 1);
     *instance = (struct instance){
         .communicator = communicator,
@@ -76,6 +84,7 @@ struct instance *instance_join(struct communicator *communicator, const struct c
         .context = communicator->collectives->instances_started++,
         .first = signature,
         .element_size = call->element_size,
+        .on_gpus = is_on_gpu(call),
     };
     g_hash_table_insert(communicator->instances, &instance->sequence, instance);
     return instance;
@@ -102,6 +111,18 @@ void member_report_fallback(struct member *member, enum collective kind, const s
         add_to_tally(member->sim->collectives->tally.step_fallbacks, (struct tally_row){kind, chosen, ran, 1, 0});
 }
 
+static void warn_of_mixed_buffers(const struct instance *instance)
+{
+    struct collectives *collectives = instance->communicator->collectives;
+
+    if (!instance->asked_automatic || !instance->has_mixed_buffers || collectives->warned_of_mixed_buffers)
+        return;
+    collectives->warned_of_mixed_buffers = true;
+    note("warning: %s has buffers on both hosts and GPUs; automatic chose as if all were on %s, like those of rank %d, "
+         "which called first",
+         instance->first.name, instance->on_gpus ? "GPUs" : "hosts", instance->first.world_rank);
+}
+
 void instance_leave(struct instance *instance, double duration)
 {
     struct communicator *communicator = instance->communicator;
@@ -113,6 +134,7 @@ void instance_leave(struct instance *instance, double duration)
     if (instance->unreceived > 0)
         fail(&collectives->sim->failure, STATUS_FAILURE, "%s (%s) ended with %ld messages that no rank received",
              instance->first.name, instance->ran->name, instance->unreceived);
+    warn_of_mixed_buffers(instance);
     if (!instance->first.internal)
         add_to_tally(collectives->tally.rows,
                      (struct tally_row){instance->first.kind, instance->chosen, instance->ran, 1, instance->longest});

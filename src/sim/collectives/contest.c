@@ -31,6 +31,11 @@ struct heat {
     bool too_slow;
 };
 
+static bool is_for_gpus(const struct coll *coll)
+{
+    return coll->member->instance->on_gpus && !coll->member->is_staged;
+}
+
 static void on_done(void *owner)
 {
     struct heat *heat = owner;
@@ -67,7 +72,7 @@ static void start_calls(const struct contest *contest, struct heat *heat, const 
     const enum collective kind = (enum collective)contest->question.kind;
     struct communicator *communicator = communicator_open(heat->sim->collectives, 0, coll->size, members);
     const struct sim_setup *setup = &heat->sim->setup;
-    const bool on_gpus = member_scratch_memory(coll->member) != HOST_MEMORY;
+    const bool on_gpus = is_for_gpus(coll);
     g_autofree int *memories = on_gpus ? usual_gpu_memories(setup->platform, setup->slots, setup->ranks, NULL) : NULL;
 
     for (int rank = 0; rank < coll->size; rank++) {
@@ -148,7 +153,7 @@ static struct question question_of(const struct coll *coll, enum collective kind
 {
     const struct blocks *shared = table_shared_blocks(kind, args);
     const struct operation op = args->op ? *args->op : (struct operation){0};
-    const bool on_gpu = member_scratch_memory(coll->member) != HOST_MEMORY;
+    const bool on_gpu = is_for_gpus(coll);
     struct question question = {
         kind,
         coll->element_size,
@@ -172,8 +177,7 @@ static struct question question_of(const struct coll *coll, enum collective kind
 static const struct algorithm **candidates_for(struct coll *coll, enum collective kind, const struct coll_args *args)
 {
     struct coll probe = *coll;
-    const bool with_nccl =
-        member_scratch_memory(coll->member) != HOST_MEMORY && coll->member->sim->setup.engine == ENGINE_NATIVE;
+    const bool with_nccl = is_for_gpus(coll) && coll->member->sim->setup.engine == ENGINE_NATIVE;
     int rows = 0;
     int found = 0;
 
@@ -198,6 +202,7 @@ const struct algorithm *member_fastest(struct coll *coll, enum collective kind, 
     struct contest contest = {coll, args, .question = question_of(coll, kind, args)};
     g_autoptr(GBytes) key = g_bytes_new(&contest.question, sizeof contest.question);
 
+    member->instance->asked_automatic = true;
     if (!communicator->winners)
         communicator->winners = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     contest.winner = g_hash_table_lookup(communicator->winners, key);

@@ -14,6 +14,7 @@ struct collectives {
     GHashTable *communicators; /* by context */
     uint64_t instances_started;
     bool warned_of_payload;
+    bool warned_of_mixed_buffers;
     struct tally tally;
     struct list members;
     struct coroutine_pool coroutines;
@@ -71,6 +72,10 @@ struct instance {
     struct parameters parameters;
     bool resolved;
     bool is_idle;
+    /* Every rank must get one answer from `automatic`, and the first cannot know where the others have their data. */
+    bool on_gpus;
+    bool has_mixed_buffers;
+    bool asked_automatic;
     GPtrArray *repeats; /* in the order in which each rank goes through them */
 };
 
@@ -106,6 +111,7 @@ struct member {
     bool waits_for_all;
     bool in_kernel;         /* of NCCL, whose messages include the time of its reductions */
     bool wants_survey;      /* and has stopped for it */
+    bool is_staged;         /* its buffers have moved to the host for the whole call */
     unsigned sends_in_step; /* of a repeat; a step that is left out stands for as many as the one before it */
     struct list transfers;  /* posted and not yet waited for */
     struct list borrowers;  /* of its input */

@@ -43,6 +43,7 @@ void member_stage_in(struct member *member)
         member_move(member, member->result.memory, HOST_MEMORY, member->result.count);
     member->input.memory = HOST_MEMORY;
     member->result.memory = HOST_MEMORY;
+    member->is_staged = true;
 }
 
 void member_stage_out(struct member *member)
