@@ -1,10 +1,9 @@
 #include "network/network.h"
 
+#include "base/choices.h"
 #include "platform/simgrid/module.h"
 
-#include <string.h>
-
-static const char *const ENGINE_NAMES[] = {[ENGINE_NATIVE] = "native", [ENGINE_SIMGRID] = "simgrid"};
+static const char *const ENGINE_NAMES[] = {[ENGINE_NATIVE] = "native", [ENGINE_SIMGRID] = "simgrid", NULL};
 
 const char *engine_name(enum engine_kind kind)
 {
@@ -13,10 +12,11 @@ const char *engine_name(enum engine_kind kind)
 
 bool engine_from_name(const char *name, enum engine_kind *kind, GError **error)
 {
-    for (*kind = ENGINE_NATIVE; *kind <= ENGINE_SIMGRID; ++*kind)
-        if (strcmp(name, ENGINE_NAMES[*kind]) == 0)
-            return true;
-    return refuse(error, "unknown engine '%s'; the valid ones are native and simgrid", name);
+    const int found = word_among("engine", name, ENGINE_NAMES, error);
+
+    if (found >= 0)
+        *kind = (enum engine_kind)found;
+    return found >= 0;
 }
 
 static bool suits_simgrid(const struct platform *platform, GError **error)

@@ -3,6 +3,10 @@
 
 #include "base/prefetch.h"
 
+enum {
+    MEMBERS_IN_CACHE = 256 /* with their stacks; fewer need no prefetching */
+};
+
 struct collectives *collectives_new(struct sim *sim)
 {
     struct collectives *collectives = g_new(struct collectives, 1);
@@ -151,7 +155,8 @@ static void resume(struct event *event)
     struct member *member = CONTAINER_OF(event, struct member, resume);
     enum coroutine_state state = COROUTINE_SUSPENDED;
 
-    prefetch_members(member->sim);
+    if (member->sim->setup.ranks > MEMBERS_IN_CACHE)
+        prefetch_members(member->sim);
     do
         state = coroutine_resume(&member->coroutine);
     while (run_errand(member));

@@ -79,6 +79,8 @@ static void deliver(struct endpoint *receiving, struct endpoint *sending)
     transfer_deliver(receiving, sending, sending->bytes);
 }
 
+static struct transfer blank_transfer = {.endpoint = {.is_collective = true, .notify = deliver}};
+
 void transfer_init(struct transfer *transfer, struct member *member, enum role role, struct buffer buffer, int peer)
 {
     if (peer < 0 || peer >= member->coll.size)
@@ -90,19 +92,17 @@ void transfer_init(struct transfer *transfer, struct member *member, enum role r
         __builtin_prefetch(bytes);
 
     const int other = communicator_world_rank(member->instance->communicator, peer);
-    *transfer = (struct transfer){
-        .endpoint = {.envelope = {.context = member->instance->context,
-                                  .source = role == SENDS ? member->world_rank : other,
-                                  .destination = role == SENDS ? other : member->world_rank},
-                     .role = role,
-                     .is_collective = true,
-                     .repeats = member->stands_for,
-                     .bytes = buffer.count * member->coll.element_size,
-                     .memory = buffer.count > 0 ? buffer.storage->memory : HOST_MEMORY,
-                     .notify = deliver},
-        .member = member,
-        .bytes = bytes,
-    };
+    /* GCC copies a blank with a few moves, but clears a struct of this size with a slow string instruction. */
+    *transfer = blank_transfer;
+    transfer->endpoint.envelope = (struct envelope){.context = member->instance->context,
+                                                    .source = role == SENDS ? member->world_rank : other,
+                                                    .destination = role == SENDS ? other : member->world_rank};
+    transfer->endpoint.role = role;
+    transfer->endpoint.repeats = member->stands_for;
+    transfer->endpoint.bytes = buffer.count * member->coll.element_size;
+    transfer->endpoint.memory = buffer.count > 0 ? buffer.storage->memory : HOST_MEMORY;
+    transfer->member = member;
+    transfer->bytes = bytes;
 }
 
 static struct transfer *transfer_new(struct member *member, enum role role, struct buffer buffer, int peer)
