@@ -17,6 +17,8 @@
 enum {
     FIRST_LOG_BYTES = 2048,
     LONG_LOG = 4096,
+    SPARE_BLOCKS = 4,
+    LARGEST_SPARE = 4096,
 };
 
 static const double SLEEP_GRAIN = 100e-6;
@@ -30,6 +32,9 @@ static enum wire_phase phase;
 static int world_rank;
 static uint64_t waits;
 static atomic_bool handed_over; /* some thread waits for the simulator */
+/* Small blocks that the rank has released. They are in its cache, and taking one disturbs no other core. */
+static struct wire_span spares[SPARE_BLOCKS];
+static int spare_count;
 static void (*serve_order)(struct wire_span order);
 
 void link_abort(int status, const char *format, ...)
@@ -133,17 +138,41 @@ void *link_bytes(struct wire_span span)
     return bytes;
 }
 
+static bool take_spare(size_t bytes, struct wire_span *span)
+{
+    for (int i = spare_count; i-- > 0;)
+        if (spares[i].bytes == bytes) {
+            *span = spares[i];
+            spares[i] = spares[--spare_count];
+            return true;
+        }
+    return false;
+}
+
+static void drop_spares(void)
+{
+    while (spare_count > 0)
+        arena_release(&arena, spares[--spare_count]);
+}
+
 void *link_allocate(size_t bytes, struct wire_span *span)
 {
-    if (!arena_allocate(&arena, bytes, span))
-        link_abort(EXIT_FAILURE, ARENA_FULL_FORMAT, bytes, (size_t)arena.header->budget);
-    arena_prefault(link_bytes(*span), *span);
+    if (!take_spare(bytes, span)) {
+        if (bytes > 0 && spare_count == SPARE_BLOCKS)
+            drop_spares();
+        if (!arena_allocate(&arena, bytes, span))
+            link_abort(EXIT_FAILURE, ARENA_FULL_FORMAT, bytes, (size_t)arena.header->budget);
+        arena_prefault(link_bytes(*span), *span);
+    }
     return link_bytes(*span);
 }
 
 void link_release(struct wire_span span)
 {
-    arena_release(&arena, span);
+    if (span.offset && span.bytes <= LARGEST_SPARE && spare_count < SPARE_BLOCKS)
+        spares[spare_count++] = span;
+    else if (span.offset)
+        arena_release(&arena, span);
 }
 
 static void double_log(void)
