@@ -144,3 +144,8 @@ sed 's/prefix="node-"/prefix="=cmd"/' round.xml >formula.xml
 study 'platform = formula.xml' 'collective = bcast' 'nodes = 2' 'size = 1MB' 'slow-link = none, =cmd0'
 plan
 grep -q "^bcast,2,'=cmd0," out/results.csv || fail "the formula is live: $(cat out/results.csv)"
+
+# A single rank takes no time, which is a result like any other.
+printf 'platform = cpu-infiniband\ncollective = barrier\nnodes = 1, 2\n' >alone.ini
+collsim plan alone.ini -o alone >verdict.txt 2>log.txt
+grep -q '^Against nodes 1 (0), nodes 2 takes .* (up from no time at all)' verdict.txt || fail "the verdict is: $(cat verdict.txt)"

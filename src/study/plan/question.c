@@ -98,9 +98,11 @@ json_t *plan_assumptions(const struct plan *plan, size_t baseline)
 {
     const struct study *study = plan->study;
     const json_t *survey = plan_survey_of(plan, baseline);
-    json_t *sentences = json_pack("[o]", json_sprintf("%s has %.0f ranks on %.0f nodes.",
-                                                      study->designs > 1 ? "The baseline" : "The design",
-                                                      number_of(survey, "ranks"), number_of(survey, "nodes")));
+    const double ranks = number_of(survey, "ranks");
+    const double nodes = number_of(survey, "nodes");
+    json_t *sentences = json_pack("[o]", json_sprintf("%s has %.0f rank%s on %.0f node%s.",
+                                                      study->designs > 1 ? "The baseline" : "The design", ranks,
+                                                      ranks == 1 ? "" : "s", nodes, nodes == 1 ? "" : "s"));
 
     for (size_t design = 0; design < study->designs; design++) {
         const json_t *own = json_object_get(plan_survey_of(plan, design), "assumptions");

@@ -1,17 +1,25 @@
 /* What each knob does to the time. */
 #include "study/plan/verdict.h"
 
-/* Between two points; 0 unless both have a time. */
+/* Between two points; 0 unless both have a time. A single rank may take none, from which any change is infinite. */
 static double change_of(const json_t *from, const json_t *to)
 {
-    return number_of(from, "time_s") > 0 && number_of(to, "time_s") > 0
-               ? number_of(to, "time_s") / number_of(from, "time_s") - 1
-               : 0;
+    if (!is_given(from, "time_s") || !is_given(to, "time_s") || number_of(from, "time_s") == number_of(to, "time_s"))
+        return 0;
+    return number_of(to, "time_s") / number_of(from, "time_s") - 1;
+}
+
+/* Halving weighs as much as doubling. A change from or to no time at all says little, so most others outweigh it. */
+static double weight_of(double change)
+{
+    return isinf(log1p(change)) ? 2 * SLIGHT : fabs(log1p(change));
 }
 
 static void say_change(struct verdict *verdict, double change)
 {
-    if (change >= 1)
+    if (isinf(change))
+        SAY(verdict, "up from no time at all");
+    else if (change >= 1)
         SAY(verdict, "%s times as long", readable(change + 1, PLAIN_NUMBER).text);
     else if (fabs(change) < 5e-4)
         SAY(verdict, "the same");
@@ -42,7 +50,7 @@ static struct effect largest_effect(const struct verdict *verdict, const struct 
                 const json_t *to = points->pdata[i];
                 const json_t *from = results_point(verdict->results, plain, size, text_of(to, "algorithm"));
 
-                if (from && (!largest.point || fabs(log1p(change_of(from, to))) > fabs(log1p(largest.change))))
+                if (from && (!largest.point || weight_of(change_of(from, to)) > weight_of(largest.change)))
                     largest = (struct effect){change_of(from, to), to};
             }
         }
@@ -139,7 +147,7 @@ static double say_values(struct verdict *verdict, const struct variable *variabl
             SAY(verdict, " and %s ", extra > 0 ? "adds" : "saves");
             say_cost(verdict, fabs(extra));
         }
-        if (isnan(largest) || fabs(log1p(change_of(baseline, design))) > fabs(log1p(largest)))
+        if (isnan(largest) || weight_of(change_of(baseline, design)) > weight_of(largest))
             largest = change_of(baseline, design);
     }
     return largest;
@@ -162,7 +170,7 @@ void judge_variable(struct verdict *verdict, const struct variable *variable)
     const double at_baseline = say_values(verdict, variable);
     if (fabs(at_baseline) < SLIGHT)
         say_reason(verdict, variable, 0, variable->count - 1);
-    if (fabs(log1p(anywhere.change)) > fabs(log1p(at_baseline)) + 5 * SLIGHT || !(fabs(at_baseline) >= SLIGHT)) {
+    if (weight_of(anywhere.change) > weight_of(at_baseline) + 5 * SLIGHT || !(fabs(at_baseline) >= SLIGHT)) {
         g_autofree char *label = point_label(verdict->study, anywhere.point, verdict->study->collectives);
 
         SAY(verdict, "%s It matters most for %s: ", g_str_has_suffix(verdict->text->str, ".") ? "" : ".", label);

@@ -228,7 +228,7 @@ void add_size_charts(struct page *page, const struct results *results)
     page_add(page, "<h3>At other sizes</h3>\n<p class=\"aside\">Each point uses its fastest algorithm. Equal curves "
                    "hide one another.");
     say_curves(page, results, NULL, curves->len, all);
-    if (results_winner(results, results->baseline, results->key_size))
+    if (number_of(results_winner(results, results->baseline, results->key_size), "time_s") > 0)
         add_size_chart(page, results, curves, true);
     add_size_chart(page, results, curves, false);
     page_add(page, "</div>\n");

@@ -62,9 +62,9 @@ static void add_tiles(struct page *page, const struct results *results)
         page_add(page, "<div><dt>Fastest algorithm</dt><dd class=\"name\">%s<small>of %u tried</small></dd></div>\n",
                  text_of(winner, "algorithm"), results->algorithms->len);
     if (is_given(design, "nodes")) {
-        page_add(page, "<div><dt>Nodes</dt><dd>%s<small>%s ranks",
+        page_add(page, "<div><dt>Nodes</dt><dd>%s<small>%s rank%s",
                  readable(number_of(design, "nodes"), PLAIN_NUMBER).text,
-                 readable(number_of(design, "ranks"), PLAIN_NUMBER).text);
+                 readable(number_of(design, "ranks"), PLAIN_NUMBER).text, number_of(design, "ranks") == 1 ? "" : "s");
         if (number_of(json_object_get(design, "bill"), "switches") > 1)
             page_add(page, ", %s switches",
                      readable(number_of(json_object_get(design, "bill"), "switches"), PLAIN_NUMBER).text);
