@@ -7,6 +7,8 @@ libbase_la_SOURCES = \
     src/base/divisor.h \
     src/base/error.c \
     src/base/error.h \
+    src/base/file_roles.c \
+    src/base/file_roles.h \
     src/base/filter.c \
     src/base/filter.h \
     src/base/heap.c \
@@ -34,6 +36,8 @@ libbase_la_SOURCES = \
     src/base/quantity.c \
     src/base/quantity.h \
     src/base/random.h \
+    src/base/setting_faults.c \
+    src/base/setting_faults.h \
     src/base/setting_keys.c \
     src/base/setting_keys.h \
     src/base/settings.c \

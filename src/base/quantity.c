@@ -70,6 +70,8 @@ static bool refuse_unit(const char *text, const char *unit, enum dimension dimen
 
     if (unit[0] == ',')
         return refuse(error, "'%s' has a comma; write decimals with a point and no thousands separator", text);
+    if (unit[0] == '%' && unit != text && dimension == PLAIN_NUMBER)
+        return refuse(error, "'%s' is a percentage; write a fraction, such as 0.5 for 50%%", text);
     if (odd && !g_unichar_isalpha(odd))
         return refuse(error, "'%s' has the character U+%04X, which no number has", text, odd);
     if (dimension == PLAIN_NUMBER || unit == text || g_ascii_isdigit(unit[0]) || unit[0] == '.')
@@ -105,6 +107,8 @@ static bool read_unit(const char *text, const char *unit, enum dimension dimensi
         return refuse(error, "'%s' is ambiguous; write %s for bytes or %s for bits", text, alike->name, rival->name);
     if (strcmp(alike->name, "kB") == 0)
         return refuse(error, "'%s' is ambiguous; write KiB for 1024 bytes or kB for 1000", text);
+    if (dimension == SECONDS && strcmp(alike->name, "m") == 0)
+        return refuse(error, "'%s' is ambiguous; write ms for milliseconds or min for minutes", text);
     *factor = alike->factor;
     return true;
 }
@@ -169,6 +173,8 @@ static bool append_range(GArray *list, const char *item, enum dimension dimensio
     size_t first = 0;
     size_t last = 0;
 
+    if (g_regex_match_simple("[0-9BKMG] *(-|\\.\\.) *[0-9]", item, G_REGEX_RAW, 0))
+        return refuse(error, "'%s' is no list; a doubling range is written FIRST:LAST", item);
     if (!parse_whole(ends[0] ? ends[0] : "", dimension, &first, error))
         return false;
     if (!ends[1]) {

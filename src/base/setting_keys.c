@@ -11,6 +11,7 @@ static const char PROCESSES[] = "every rank is a process of its own";
 static const char NO_FILES[] = "no file is generated for a run";
 static const char FOLDED[] = "shared allocations are always folded onto one block of memory";
 static const char NO_RESOURCES[] = "hosts and links are never traced";
+static const char NO_CPUS[] = "computation is timed without a solver";
 static const char OWN_REPORTS[] = "errors are reported by collsim, not by SimGrid";
 
 const struct setting_key SETTING_KEYS[] = {
@@ -23,3 +24,11 @@ const struct setting_key SETTING_KEYS[] = {
     {0},
 };
 /* clang-format on */
+
+const struct setting_key *setting_key_named(const char *name)
+{
+    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
+        if (g_str_equal(key->name, name))
+            return key;
+    return NULL;
+}

@@ -27,4 +27,7 @@ struct setting_key {
 /* Ends with a row that has no name. */
 extern const struct setting_key SETTING_KEYS[];
 
+/* Takes a key's current name. NULL if there is none. */
+const struct setting_key *setting_key_named(const char *name);
+
 #endif

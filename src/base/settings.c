@@ -1,5 +1,6 @@
 #include "base/settings.h"
 
+#include "base/setting_faults.h"
 #include "base/text_file.h"
 
 #include <stdio.h>
@@ -91,14 +92,9 @@ static bool parse_value(const struct setting_key *key, const char *text, struct 
     }
 }
 
-static bool refuse_key(const char *name, GError **error)
+bool settings_knows(const char *name)
 {
-    g_autoptr(GString) names = g_string_new(NULL);
-
-    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
-        if (key->kind != SETTING_OBSOLETE)
-            g_string_append_printf(names, "\n  %s", key->name);
-    return refuse(error, "unknown setting '%s'; the valid ones are:%s", name, names->str);
+    return find_key(name) != NULL;
 }
 
 bool settings_set(struct settings *settings, const char *name, const char *value, enum setting_source source,
@@ -108,8 +104,10 @@ bool settings_set(struct settings *settings, const char *name, const char *value
     g_autofree char *text = g_strstrip(g_strdup(value));
     struct value parsed = {.source = source};
 
+    if ((!key || key->kind == SETTING_OBSOLETE) && !setting_check_supported(name, text, error))
+        return false;
     if (!key)
-        return refuse_key(name, error);
+        return setting_refuse_unknown(name, error);
     if (!parse_value(key, text, &parsed, error))
         return blame_key(name, error);
     if (key->kind == SETTING_OBSOLETE)
@@ -125,8 +123,9 @@ bool settings_set(struct settings *settings, const char *name, const char *value
 
 bool settings_assign(struct settings *settings, const char *assignments, GError **error)
 {
-    /* Split only before another KEY:, so that a file name may hold spaces. One key has no slash. */
-    g_auto(GStrv) items = g_regex_split_simple("\\s+(?=(?:[\\w-]+/[\\w/-]+|tracing):)", assignments, G_REGEX_RAW, 0);
+    /* Split only before another KEY:, so that a file name may hold spaces. Few keys have no slash. */
+    g_auto(GStrv) items =
+        g_regex_split_simple("\\s+(?=(?:[\\w-]+/[\\w/-]+|tracing|plugin|path):)", assignments, G_REGEX_RAW, 0);
 
     if (!items[0])
         return refuse(error, "--cfg takes KEY:VALUE");
@@ -143,10 +142,11 @@ bool settings_assign(struct settings *settings, const char *assignments, GError 
 
 static const struct setting_key *known_key(const char *name)
 {
-    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
-        if (strcmp(key->name, name) == 0)
-            return key;
-    g_error("%s is missing from SETTING_KEYS", name);
+    const struct setting_key *key = setting_key_named(name);
+
+    if (!key)
+        g_error("%s is missing from SETTING_KEYS", name);
+    return key;
 }
 
 bool settings_has(const struct settings *settings, const char *name)

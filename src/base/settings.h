@@ -18,6 +18,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 bool settings_set(struct settings *settings, const char *name, const char *value, enum setting_source source,
                   GError **error);
 
+/* In any of its spellings. */
+bool settings_knows(const char *name);
+
 /* Takes the argument of --cfg: `KEY:VALUE`, or several of them separated by spaces. */
 bool settings_assign(struct settings *settings, const char *assignments, GError **error);
 

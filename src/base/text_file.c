@@ -7,34 +7,64 @@
 #include <unistd.h>
 
 enum {
-    MOST_LINES = 1 << 26,
-    MOST_SYMBOLIC_LINKS = 40,
+    MOST_LINES = 1 << 26
 };
 
-GString *read_bytes(const char *path, size_t limit_mib, GError **error)
-{
-    FILE *file = fopen(path, "rbe");
+/* What pipes gave, by their paths. A pipe empties as it is read, and a command may read an input several times. */
+static GHashTable *piped;
 
-    if (!file) {
+static bool is_standard_stream(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+static GString *read_stream(FILE *file, const char *path, size_t limit_mib, GError **error)
+{
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    const size_t limit = limit_mib << 20;
+    struct stat status = {0};
+    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
+    char chunk[BUFSIZ];
+
+    for (size_t length = 0; !too_large && (length = fread(chunk, 1, sizeof chunk, file)) > 0;)
+        too_large = g_string_append_len(bytes, chunk, (gssize)length)->len > limit;
+    if (ferror(file)) {
         refuse(error, "cannot read %s: %s", path, g_strerror(errno));
         return NULL;
     }
+    if (too_large) {
+        refuse(error, "%s is larger than the limit of %zu MiB", path, limit_mib);
+        return NULL;
+    }
+    /* A child that works for the command has no standard input. */
+    if (file == stdin || !S_ISREG(status.st_mode) || strcmp(path, "/dev/stdin") == 0) {
+        piped = piped ? piped : g_hash_table_new(g_str_hash, g_str_equal);
+        g_hash_table_insert(piped, g_strdup(path), g_string_new_len(bytes->str, (gssize)bytes->len));
+    }
+    return g_steal_pointer(&bytes);
+}
 
-    g_autoptr(GString) bytes = g_string_new(NULL);
-    const size_t limit = limit_mib << 20;
-    struct stat status;
-    bool too_large = fstat(fileno(file), &status) == 0 && (size_t)status.st_size > limit;
-    char chunk[BUFSIZ];
-    for (size_t length = 0; !too_large && (length = fread(chunk, 1, sizeof chunk, file)) > 0;)
-        too_large = g_string_append_len(bytes, chunk, (gssize)length)->len > limit;
+GString *read_bytes(const char *path, size_t limit_mib, GError **error)
+{
+    const GString *earlier = piped ? g_hash_table_lookup(piped, path) : NULL;
 
-    bool whole = true;
-    if (ferror(file))
-        whole = refuse(error, "cannot read %s: %s", path, g_strerror(errno));
-    else if (too_large)
-        whole = refuse(error, "%s is larger than the limit of %zu MiB", path, limit_mib);
+    if (earlier)
+        return g_string_new_len(earlier->str, (gssize)earlier->len);
+    if (is_standard_stream(path))
+        return read_stream(stdin, path, limit_mib, error);
+
+    FILE *file = fopen(path, "rbe");
+    if (!*path)
+        refuse(error, "the name of an input file is empty");
+    else if (!file)
+        refuse(error, "cannot read %s: %s%s", path, g_strerror(errno),
+               path[0] == '~' ? "; only a shell expands ~, and only at the start of a word" : "");
+    if (!file)
+        return NULL;
+
+    GString *bytes = claim_input(path, error) ? read_stream(file, path, limit_mib, error) : NULL;
     fclose(file);
-    return whole ? g_steal_pointer(&bytes) : NULL;
+    return bytes;
 }
 
 /* 0 for ASCII and for bytes that are not UTF-8. */
@@ -124,28 +154,6 @@ GStrv read_lines(const char *path, size_t limit_mib, GError **error)
     return g_strsplit_set(text, "\n", -1);
 }
 
-/* The regular file, present or not, at the end of the path's symbolic links. NULL for a device, a pipe or a descriptor
- * that is open already, none of which can be replaced. */
-static char *file_to_replace(const char *path)
-{
-    g_autofree char *file = g_strdup(path);
-    struct stat status;
-
-    for (int i = 0; i < MOST_SYMBOLIC_LINKS; i++) {
-        if (lstat(file, &status) != 0 || S_ISREG(status.st_mode))
-            return g_steal_pointer(&file);
-
-        g_autofree char *target = g_file_read_link(file, NULL);
-        if (!target || g_str_has_prefix(file, "/proc/") || g_str_has_prefix(file, "/dev/fd/"))
-            return NULL;
-
-        g_autofree char *folder = g_path_get_dirname(file);
-        g_free(file);
-        file = g_build_filename(g_path_is_absolute(target) ? "" : folder, target, NULL);
-    }
-    return NULL;
-}
-
 bool check_writable(const char *path, GError **error)
 {
     g_autofree char *file = file_to_replace(path);
@@ -153,10 +161,13 @@ bool check_writable(const char *path, GError **error)
 
     if (!*path)
         return refuse(error, "the name of an output file is empty");
+    if (is_standard_stream(path))
+        return true;
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return refuse(error, "cannot write %s: it is a folder", path);
-    return ((access(path, W_OK) == 0 || (file && errno == ENOENT)) && (!file || access(folder, W_OK) == 0)) ||
-           refuse(error, "cannot write %s: %s", path, g_strerror(errno));
+    if ((access(path, W_OK) != 0 && !(file && errno == ENOENT)) || (file && access(folder, W_OK) != 0))
+        return refuse(error, "cannot write %s: %s", path, g_strerror(errno));
+    return claim_output(path, error);
 }
 
 static bool replace_file(const char *path, const char *file, const void *bytes, size_t length, GError **error)
@@ -182,6 +193,10 @@ bool write_bytes(const char *path, const void *bytes, size_t length, GError **er
         return false;
     if (file)
         return replace_file(path, file, bytes, length, error);
+
+    if (is_standard_stream(path))
+        return fwrite(bytes, 1, length, stdout) == length ||
+               fail(error, STATUS_FAILURE, "cannot write the output: %s", g_strerror(errno));
 
     /* Standard output may be this very stream. */
     fflush(stdout);

@@ -17,6 +17,10 @@
 
 #include <stdio.h>
 
+enum {
+    MINUS_SIGN = 0x2212
+};
+
 typedef struct request {
     /* As given. */
     char *np;
@@ -117,17 +121,42 @@ static bool read_script(struct request *request, int *ranks, GError **error)
     return true;
 }
 
+static bool check_command(char **command, GError **error)
+{
+    const gunichar first = g_utf8_get_char_validated(command[0], -1);
+
+    if (g_unichar_validate(first) && (g_unichar_type(first) == G_UNICODE_DASH_PUNCTUATION || first == MINUS_SIGN) &&
+        first != '-')
+        return refuse(error, "'%s' starts with the character U+%04X; an option starts with -", command[0], first);
+    for (char **word = command + 1; *word; word++)
+        if (g_str_equal(word[0], ":") && word[1] && (g_str_equal(word[1], "-np") || g_str_equal(word[1], "-n")))
+            note("warning: all ranks run one program, so ': %s' and what follows are its arguments", word[1]);
+    return claim_input(command[0], error);
+}
+
+static bool check_outputs(const struct request *request, GError **error)
+{
+    const char *const files[] = {request->summary, request->tracing.timeline, request->tracing.path};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
+        for (size_t other = 0; other < i; other++)
+            if (is_same_file(files[i], files[other]))
+                return refuse(error, "two outputs would go to %s; give each a file name of its own", files[i]);
+    return true;
+}
+
 static bool set_up(struct request *request, struct machine *machine, GError **error)
 {
     int ranks = 0;
 
     if (!request->command[0] && !request->replay)
         return refuse(error, "a program is required, as in: smpirun -np 4 ./a.out");
+    if (request->command[0] && !check_command(request->command, error))
+        return false;
     if (!request->np && !machine->platform && !request->replay)
         return refuse(error, "-np is required without -platform");
     if (!option_integer("-np", request->np, 1, PLACEMENT_MAX_RANKS, &ranks, error) ||
         (request->summary && !check_writable(request->summary, error)) ||
-        !simgrid_check_settings(machine->assignments, error) ||
         (request->replay && !read_script(request, &ranks, error)))
         return false;
     for (char **control = request->log_controls; control && *control; control++)
@@ -137,7 +166,8 @@ static bool set_up(struct request *request, struct machine *machine, GError **er
     machine->setup.ranks = ranks ? ranks : (int)machine->slots->len;
     machine->setup.explain = request->explain;
     return choose_wrapper(request, machine->setup.ranks, error) &&
-           tracing_open(&request->tracing, machine->settings, request->replay != NULL, error);
+           tracing_open(&request->tracing, machine->settings, request->replay != NULL, error) &&
+           check_outputs(request, error);
 }
 
 static void run_program(struct request *request, struct sim *sim, const struct settings *settings, struct trace *trace,

@@ -1,7 +1,11 @@
 #include "cli/smpirun_simgrid.h"
 
 static const char NO_PLATFORM[] = "no platform is made from options; write one and pass it with -platform";
-static const char NO_RESOURCES[] = "only MPI calls and messages are traced, not hosts or links";
+static const char NO_HOSTS[] = "name the hosts in a -hostfile";
+static const char NO_PARAMETERS[] =
+    "choose an algorithm with --cfg=smpi/COLLECTIVE:NAME, or load rules with --cfg=smpi/ompi-rules:FILE";
+static const char NO_VARIABLES[] = "every rank inherits the environment, so set the variable before smpirun";
+static const char NO_MAPPING[] = "place ranks with -ppn, -hostfile or --cfg=fabric/placement";
 
 static const struct {
     const char *name;
@@ -15,28 +19,18 @@ static const struct {
     {"foreground", "smpirun always stays in the foreground", false, false},
     {"bandwidth", NO_PLATFORM, true, true},
     {"latency", NO_PLATFORM, true, true},
-    {"trace-resource", NO_RESOURCES, false, true},
-};
-
-/* Each pattern is for the start of KEY:VALUE. */
-static const struct {
-    const char *pattern;
-    const char *reason;
-} SETTINGS[] = {
-    {"smpi/(np|hostfile|replay|map):", "use the option of that name: -np, -hostfile, -replay or -map"},
-    {"smpi/(display-allocs|list-leaks):", "allocations are not followed; use -wrapper 'valgrind --leak-check=full'"},
-    {"smpi/pedantic:", "the checks are fixed, and ranks that disagree on a collective are always reported"},
-    {"smpi/errors-are-fatal:", "errors go to MPI's error handlers; set MPI_ERRORS_RETURN in the program"},
-    {"smpi/finalization-barrier:", "MPI_Finalize sends no messages; call MPI_Barrier before it"},
-    {"smpi/(comp-adjustment-file|trace-call-location|trace-call-use-absolute-path):",
-     "programs are not rewritten when they are compiled, so the place of a call is unknown"},
-    {"smpi/shared-malloc:(?!global|yes|1|on)", "shared allocations are always folded, as with the value global"},
-    {"tracing/smpi/internals:", "the messages inside a collective are not traced"},
-    {"tracing/(actor|vm|platform|platform/topology|categorized|uncategorized):", NO_RESOURCES},
-    {"(plugin(/[\\w/-]+)?|cmonkey/\\w+|smpi/iprobe-cpu-usage):", "SimGrid's plug-ins and energy models are not loaded"},
-    {"(cpu|host|disk|bmf)/[\\w-]+:", "only the network is simulated by a model; each rank computes on its own core"},
-    {"(model-check(/[\\w-]+)?|debug/breakpoint):", "SimGrid's model checker and debugger are not part of collsim"},
-    {"path:", "files are not searched for; give each by its path"},
+    {"trace-resource", "only MPI calls and messages are traced, not hosts or links", false, true},
+    /* Those of Open MPI's and MPICH's mpirun, which come along with a job script. */
+    {"oversubscribe", "any number of ranks may share this machine's cores", false, false},
+    {"allow-run-as-root", "any user may run it", false, false},
+    {"host", NO_HOSTS, true, true},
+    {"hosts", NO_HOSTS, true, true},
+    {"mca", NO_PARAMETERS, true, true},
+    {"x", NO_VARIABLES, true, true},
+    {"env", NO_VARIABLES, true, true},
+    {"genv", NO_VARIABLES, true, true},
+    {"map-by", NO_MAPPING, true, true},
+    {"bind-to", NO_MAPPING, true, true},
 };
 
 static gboolean answer(const char *option, const char *value G_GNUC_UNUSED, void *data G_GNUC_UNUSED, GError **error)
@@ -63,21 +57,4 @@ void simgrid_add_options(GArray *entries)
 
         g_array_append_val(entries, entry);
     }
-}
-
-bool simgrid_check_settings(char **assignments, GError **error)
-{
-    for (; assignments && *assignments; assignments++)
-        for (size_t i = 0; i < G_N_ELEMENTS(SETTINGS); i++) {
-            g_autofree char *pattern = g_strdup_printf("(?<!\\S)%s\\S*", SETTINGS[i].pattern);
-            g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-            g_autoptr(GMatchInfo) match = NULL;
-
-            if (g_regex_match(regex, *assignments, 0, &match)) {
-                g_autofree char *found = g_match_info_fetch(match, 0);
-
-                return refuse(error, "%s is not supported: %s", found, SETTINGS[i].reason);
-            }
-        }
-    return true;
 }

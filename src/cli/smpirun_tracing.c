@@ -103,6 +103,8 @@ static bool check_actions(const struct tracing *tracing, const struct settings *
     g_autofree char *first = g_build_filename(folder, "rank-0.txt", NULL);
 
     note_idle_keys(settings, "^tracing/(smpi/(group|display-sizes)|precision|disable-destroy)$", "on -trace-ti");
+    if (g_str_equal(tracing->path, "-"))
+        return refuse(error, "-trace-ti writes several files, so it cannot go to standard output");
     if (replays)
         return refuse(error, "-trace-ti does not apply to -replay: it would write the trace that it reads");
     return check_writable(g_file_test(folder, G_FILE_TEST_EXISTS) ? first : folder, error);
@@ -127,8 +129,6 @@ bool tracing_open(struct tracing *tracing, struct settings *settings, bool repla
     tracing->actions = g_ascii_strcasecmp(format, "TI") == 0;
     if (!tracing->actions && g_ascii_strcasecmp(format, "Paje") != 0)
         return refuse(error, "tracing/smpi/format is Paje or TI, not '%s'", format);
-    if (!*tracing->path || g_strcmp0(tracing->path, tracing->timeline) == 0)
-        return refuse(error, "the trace needs a file name of its own, not '%s'", tracing->path);
     if (!tracing->actions)
         note_idle_keys(settings, "ti-one-file", "on a Paje trace");
     return check_writable(tracing->path, error) && read_style(tracing, settings, error) &&

@@ -6,7 +6,8 @@
 static const struct {
     const char *other;
     const char *name;
-} SPELLINGS[] = {{"n", "np"}, {"machinefile", "hostfile"}, {"h", "help"}, {"v", "version"}, {"git-version", "version"}};
+} SPELLINGS[] = {{"n", "np"},      {"machinefile", "hostfile"}, {"f", "hostfile"}, {"npernode", "ppn"}, {"h", "help"},
+                 {"v", "version"}, {"git-version", "version"}};
 
 static const char *name_of(const char *word)
 {

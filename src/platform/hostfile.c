@@ -39,6 +39,17 @@ static char *plain_spelling(const char *name)
     return g_string_free(plain, FALSE);
 }
 
+/* Batch systems write n1.example.org, where a platform has n1. A node's parts, as in node-1.gpu0, are no domain. */
+static char *respell(const struct platform *platform, const char *name)
+{
+    char *plain = plain_spelling(name);
+
+    if (platform_find_host(platform, plain) < 0 &&
+        g_regex_match_simple("^[^.]+\\.(?![cg]pu|nic)[a-z]", plain, G_REGEX_RAW, 0))
+        *strchr(plain, '.') = '\0';
+    return plain;
+}
+
 static bool refuse_name(const struct platform *platform, const char *name, GError **error)
 {
     const gunichar odd = first_odd_character(name);
@@ -51,7 +62,7 @@ static bool refuse_name(const struct platform *platform, const char *name, GErro
 static bool add_host(struct reader *reader, const char *written, GError **error)
 {
     const struct platform *platform = reader->platform;
-    g_autofree char *plain = platform_find_host(platform, written) < 0 ? plain_spelling(written) : NULL;
+    g_autofree char *plain = platform_find_host(platform, written) < 0 ? respell(platform, written) : NULL;
     const char *name = plain ? plain : written;
     const int host = platform_find_host(platform, name);
 

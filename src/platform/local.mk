@@ -73,6 +73,8 @@ libsimulator_la_SOURCES += \
     src/platform/xml/document.c \
     src/platform/xml/document.h \
     src/platform/xml/document_check.c \
+    src/platform/xml/document_doubts.c \
+    src/platform/xml/document_routes.c \
     src/platform/xml/document_schema.c \
     src/platform/xml/document_upgrade.c \
     src/platform/xml/element.c \

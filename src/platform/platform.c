@@ -3,6 +3,8 @@
 #include "platform/xml/properties.h"
 #include "platform/xml/source.h"
 
+#include <string.h>
+
 static char *find_simgrid_only(const struct document *document, const struct model *model,
                                const struct settings *settings)
 {
@@ -29,7 +31,14 @@ bool platform_load_in_simgrid(struct platform *platform, GError **error)
         bridge_open(&(struct bridge_input){xml, platform->name, folder, platform->simgrid_options}, &line, error);
     if (platform->bridge)
         return true;
-    if (line >= 1 && (guint)line <= lines->len)
+
+    static const char NO_LINK[] = "Link not found: ";
+    const char *cause = error && *error ? (*error)->message : "";
+    const xmlNode *step =
+        g_str_has_prefix(cause, NO_LINK) ? document_find_step(document, cause + strlen(NO_LINK)) : NULL;
+    if (step)
+        document_locate(document, step, error);
+    else if (line >= 1 && (guint)line <= lines->len)
         g_prefix_error(error, "%s:%ld: ", document->name, g_array_index(lines, long, line - 1));
     else
         g_prefix_error(error, "%s: ", document->name);

@@ -96,6 +96,7 @@ static void test_cluster(const void *attributes)
     g_autofree char *path = NULL;
     g_autoptr(Settings) settings = settings_new();
     g_close(g_file_open_tmp(NULL, &path, NULL), NULL);
+    may_replace(path);
     g_assert_true(write_text(path, text, NULL));
 
     g_autoptr(Platform) platform = platform_open(path, 1, settings, NULL);

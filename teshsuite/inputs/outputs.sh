@@ -53,3 +53,19 @@ writes t.trace ./replay -trace -trace-file
 
 { echo before && collsim platform expand dgx-h100 --nodes 1 -o /dev/stdout; } >both.txt
 same "what came before on standard output" "$(head -n 2 both.txt | cut -c 1-6 | xargs)" 'before <?xml'
+same "the output -" "$(collsim platform expand dgx-h100 --nodes 1 -o -)" "$(tail -n +2 both.txt)"
+
+# spared FILE COMMAND...: the command reads a copy of the file, named input, and is told to write over it.
+spared() {
+    cp "$1" input
+    fails_with 2 'both an input and an output' -- "${@:2}"
+    cmp "$1" input || fail "${*:2} changed its input"
+}
+ln -s input alias
+runs=$SRC/examples/tutorial/allreduce-1x4.csv
+spared "$node" collsim platform from-hwloc input -o "$PWD/out/../input"
+spared "$node" collsim platform from-hwloc input -o alias
+spared "$runs" collsim calibrate --platform a100x4 --measured 1x4:input -o input
+spared "$trace" smpirun -replay input --timeline input
+spared replay smpirun -np 1 --summary input ./input
+fails_with 2 'two outputs would go to' -- ./replay --summary run.json --timeline ./run.json

@@ -36,9 +36,45 @@ cat >inline.xml <<'END'
 END
 bench=(collsim bench alltoall --np 2 --bytes 4KiB --csv --engine simgrid --platform)
 "${bench[@]}" inline.xml
-refused inline.xml 's/dst="b"/dst="c"/' 'bad.xml:7: '
-refused inline.xml '7p' 'route between a and b already exists' 'bad.xml: SimGrid cannot use'
+refused inline.xml 's/dst="b"/dst="c"/' "bad.xml:7: .*'c' names no host, router or zone$"
+refused inline.xml '7{p; s/"a" dst="b"/"b" dst="a"/}' "bad.xml:8: line 7 already has a route from 'b' to 'a'"
+refused inline.xml '7s/"l"/"m"/' 'bad.xml:7: Link not found: m'
+refused inline.xml '7s/"l"/& direction="UP"/' 'bad.xml:7: .*takes no direction'
+refused inline.xml '2s/latency/sharing_policy="SPLITDUPLEX" &/' 'bad.xml:7: .*needs direction'
+refused inline.xml '7s/<link_ctn[^>]*>//' 'bad.xml:7: the route has no <link_ctn>'
+refused inline.xml '1s/Full/None/' 'bad.xml:7: .*has no routes'
+refused inline.xml '2s/^/<cluster id="c" prefix="n" radical="0" speed="1f" bw="1GBps" lat="0"\/>/; s/dst="b"/dst="c"/' \
+    "bad.xml:7: 'c' is a cluster, so it needs a <zoneRoute>"
+refused inline.xml '1s/speed/core="0" &/' "bad.xml:1: core: '0'"
+refused inline.xml '1s/speed/pstate="3" &/' 'pstate 3' 'bad.xml: SimGrid cannot use'
+refused inline.xml '1s/speed/speed_file="inline.xml" &/' 'bad.xml: a profile'
+refused inline.xml '1s/<zone[^>]*>//; 8s/<.zone>//' 'bad.xml:1: <host> cannot be inside <platform>'
+refused inline.xml '8s/<.zone>/&<zone id="y" routing="Full"\/>/' 'bad.xml:8: .*one outermost zone'
+refused inline.xml '1s/^/$ cat inline.xml\n/' 'bad.xml:1: this is not XML'
+sed '2{s/ latency="0"//; h; d}; 7G' inline.xml >late.xml
+same "a link without latency, after its route" "$("${bench[@]}" late.xml)" "$("${bench[@]}" inline.xml)"
 refused inline.xml 's/1GBps/1e-308/' 'bad.xml:2: .*too small'
+
+# What SimGrid passes over, or aborts on in mid-run.
+echo '<platform version="4.1"><cluster id="c" prefix="n" radical="0-3" speed="1f" bw="1e9" lat="1e-6"></cluster></platform>' >flat.xml
+"${bench[@]}" flat.xml >clean.txt 2>errors.txt
+! grep warning errors.txt || fail "a sound platform gets a warning"
+warned() {
+    sed "$1" flat.xml >odd.xml
+    fails_with 0 "$2" -- "${bench[@]}" odd.xml
+}
+warned 's/1e-6/5/' 'warning: odd.xml:1: lat="5" has no unit, so it is in seconds'
+warned 's/1e9/100/' 'warning: odd.xml:1: bw="100" .* bytes per second'
+warned 's/ lat=/ topo_parameters="2,2"&/' 'warning: odd.xml:1: topo_parameters has no effect'
+warned 's/ lat=/ topology="TORUS" topo_parameters="2,2" bb_bw="1GBps"&/' 'warning: odd.xml:1: bb_bw has no effect'
+warned 's|</cluster|<prop id="network/model" value="CM02"/>&|' 'warning: odd.xml:1: network/model .*<config>'
+warned 's|</cluster|<prop id="Collsim/network/model" value="CM02"/>&|' 'warning: odd.xml:1: .*lower case'
+warned 's|<cluster|<config><prop id="cpu/optim" value="TI"/></config>&|' 'note: cpu/optim has no effect'
+same "times with a CPU solver" "$(cat output.txt)" "$(cat clean.txt)"
+refused flat.xml 's|<cluster|<config><prop id="plugin" value="host_energy"/></config>&|' 'bad.xml:1: plugin:host_energy is not'
+refused flat.xml 's/ lat=/ bb_lat="1us"&/' 'bad.xml:1: bb_lat needs a bb_bw'
+refused flat.xml 's/ lat=/ loopback_lat="1us"&/' 'bad.xml:1: loopback_lat needs a loopback_bw'
+refused flat.xml 's/1e-6/5M/' 'bad.xml:1: .*ms for milliseconds or min for minutes'
 
 node=$SRC/teshsuite/gpu-platforms/node.xml
 sed '/"PU"/s/os_index="0"//' "$node" >bad.xml

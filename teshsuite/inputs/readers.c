@@ -64,6 +64,7 @@ static void doubtful_quantities(void)
         const char *cause;
     } cases[] = {
         {"100gbps", BYTES_PER_SECOND, "GBps for bytes or Gbps for bits"},
+        {"50%", PLAIN_NUMBER, "fraction"},
         {"100 GB/S", BYTES_PER_SECOND, "ambiguous"},
         {"64KB", BYTES, "KiB for 1024 bytes or kB for 1000"},
         {"0,5", PLAIN_NUMBER, "comma"},
@@ -207,6 +208,7 @@ int main(int argc, char **argv)
 
     g_autofree char *folder = g_dir_make_tmp(NULL, NULL);
     g_assert_no_errno(g_chdir(folder));
+    may_replace(FILE_NAME);
 
     const int status = g_test_run();
     g_unlink(FILE_NAME);

@@ -19,6 +19,9 @@ however_saved() {
         $saving <clean >"$copy"
         same "$* after $saving" "$("${@//\{\}/$copy}" 2>&1)" "$expected"
     done
+    # The name of the file may be part of the output.
+    expected=${expected//"$copy"/-}
+    same "$* from a pipe" "$(powershell <clean | "${@//\{\}/-}" 2>&1)" "$expected"
 }
 bench=(collsim bench allreduce --np 8 --bytes 4KiB --csv)
 however_saved "$seeds/platform/tree.xml" "${bench[@]}" --platform {}
@@ -40,6 +43,22 @@ printf '[One Card]\n[Other Card]\n' >cards.ini
 fails_with 2 "ambiguous GPU model 'card'" -- collsim platform from-hwloc "$node" --gpu-models cards.ini --gpu-model card
 fails_with 2 'unknown allreduce algorithm' -- "${bench[@]}" --algorithm $'r\xe9'
 
+echo 'node-[0-3]:2' >hosts
+cyclic=("${bench[@]}" --np '4,8' --platform cpu-ethernet --cfg=fabric/placement:cyclic --hostfile)
+same "a pipe that is read for each --np" "$("${cyclic[@]}" <(cat hosts))" "$("${cyclic[@]}" hosts)"
+expected=$("${bench[@]}" --platform a100x4)
+mkdir a100x4
+same "a shipped platform beside a folder of its name" "$("${bench[@]}" --platform a100x4)" "$expected"
+fails_with 2 'only a shell expands' -- "${bench[@]}" --cfg=smpi/ompi-rules:~/absent
+fails_with 2 'FIRST:LAST' -- collsim bench allreduce --np 4 --bytes 1KiB-1MiB
+for typo in alltoall smpi/altoall mpi/AllToAll; do
+    fails_with 2 "^The nearest to '$typo' is smpi/alltoall\.$" -- "${bench[@]}" "--cfg=$typo:bruck"
+done
+fails_with 2 'U\+2013' -- smpirun $'\xe2\x80\x93np' 2 true
+fails_with 2 '-mca is not supported: .*smpi/ompi-rules' -- smpirun -np 2 --mca coll_tuned_use_dynamic_rules 1 true
+fails_with 2 '-oversubscribe has no effect' 'all ranks run one program' -- smpirun --oversubscribe -np 1 true : -np 1 true
+fails_with 2 "hosts:1: a trace has lines such as" -- smpirun -replay hosts
+
 # Hostfiles. The replay of 6 idle ranks prints where they are.
 printf '%s sleep 0\n' 0 1 2 3 4 5 >idle.txt
 echo '<platform version="4.1"><cluster id="c" prefix="n" radical="0-29" speed="1f" bw="1GBps" lat="0"/></platform>' >30.xml
@@ -54,6 +73,7 @@ placed 'n[1-2]:3' '1 1 1 2 2 2'
 placed 'N4 SLOTS = 2 max-slots=8\nme@n2 max_slots=3\nn9 slots=0\nn1 count=1' '4 4 2 2 2 1'
 placed 'n3:2 binding=user:0,1 ifhn=n3-ib\nn7 : 1\nn6\t3' '3 3 7 6 6 6'
 placed 'n3 n3 n1, n2\nn0:2,n9' '3 3 1 2 0 0'
+placed 'N07.hpc.example.org:3\nn2.local slots=3' '7 7 7 2 2 2'
 misplaced() {
     printf '%b' "n0\n$1" >hosts
     fails_with 2 "hosts:2: .*$2" -- "${bench[@]}" --platform 30.xml --hostfile hosts

@@ -75,7 +75,7 @@ says 'bad.txt:4: rank 0 waits in MPI_Send for rank 1 to receive with tag 5'
 damaged 3 '2a 0 barrier
 6a 1 barrier' 'bad.txt:3: rank 0 waits in MPI_Barrier for rank 1'
 : >empty.txt
-fails_with 2 'empty.txt lists 0 files' -- smpirun -replay empty.txt
+fails_with 2 'the trace empty.txt is empty' -- smpirun -replay empty.txt
 
 # What the format cannot hold is named, and what is left still replays.
 simulated -np 4 -trace-ti --cfg=smpi/test:1e-6 ./unusual communicators >/dev/null

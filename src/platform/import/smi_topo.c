@@ -35,7 +35,7 @@ static bool read_row(GStrv cells, int row, int gpus, int *links, GError **error)
  * its escape character. */
 static GStrv split_row(const char *line)
 {
-    g_autoptr(GRegex) spaces = g_regex_new("(\\[[0-9;]*m|[\\s|,;])+", 0, 0, NULL);
+    g_autoptr(GRegex) spaces = g_regex_new("(\\[[0-9;]*m|[\\s|,;\"])+", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(spaces, line, -1, 0, " ", 0, NULL);
     g_autofree char *upper = g_ascii_strup(g_strstrip(plain), -1);
     g_auto(GStrv) cells = g_strsplit(upper, " ", -1);

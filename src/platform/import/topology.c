@@ -114,6 +114,7 @@ bool sketch_load_topology(struct sketch *sketch, GError **error)
     hwloc_topology_set_flags(sketch->topology, HWLOC_TOPOLOGY_FLAG_INCLUDE_DISALLOWED);
     if (xml)
         return load_xml(sketch->topology, path, xml, error);
+    sketch_assume(sketch, "No file is given, so the node is the machine that the import ran on.");
     return hwloc_topology_load(sketch->topology) == 0 ||
            fail(error, STATUS_FAILURE, "hwloc cannot examine this machine: %s", g_strerror(errno));
 }

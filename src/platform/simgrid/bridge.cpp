@@ -105,6 +105,26 @@ static const char *take_location(const char *message, int *line)
     return colon + strspn(colon, ":0123456789 ");
 }
 
+/* Some of SimGrid's messages speak of our copy of the file, or go on to list every host. */
+static std::string reword(std::string message)
+{
+    static const std::pair<const char *, const char *> phrases[] = {
+        {"^Invalid XML \\([^)]*\\): ", ""},
+        {" does name a node\\..*", " names no host, router or zone"},
+        {"^stod$", "a profile, such as a speed_file, has a line that is not a time and a value"},
+    };
+
+    for (const auto &[pattern, replacement] : phrases) {
+        const auto flags = static_cast<GRegexCompileFlags>(G_REGEX_RAW | G_REGEX_DOTALL);
+        g_autoptr(GRegex) regex = g_regex_new(pattern, flags, GRegexMatchFlags{}, nullptr);
+        g_autofree char *changed =
+            g_regex_replace_literal(regex, message.c_str(), -1, 0, replacement, GRegexMatchFlags{}, nullptr);
+
+        message = changed;
+    }
+    return message;
+}
+
 struct bridge *bridge_open(const struct bridge_input *input, int *line, GError **error)
 {
     *line = 0;
@@ -121,7 +141,7 @@ struct bridge *bridge_open(const struct bridge_input *input, int *line, GError *
         load(*engine, input->xml);
         return index_platform(*engine);
     } catch (const std::exception &exception) {
-        refuse(error, "%s", take_location(exception.what(), line));
+        refuse(error, "%s", reword(take_location(exception.what(), line)).c_str());
         return nullptr;
     }
 }

@@ -26,6 +26,9 @@ static void keep_first_error(void *context, xmlError *problem)
         return;
 
     const char *message = problem->message ? problem->message : "malformed XML";
+    if (problem->code == XML_ERR_DOCUMENT_EMPTY)
+        message = "this is not XML, which starts with <";
+
     const int length = (int)strcspn(message, "\n");
     const char *at = parser->input && parser->input->cur ? (const char *)parser->input->cur : "";
     const gunichar odd = (guchar)*at >= 0x80 ? g_utf8_get_char_validated(at, -1) : 0;
@@ -216,8 +219,11 @@ static void write_element(GString *text, GArray *lines, xmlNode *element)
         return;
     }
     g_string_append(text, ">\n");
-    for (xmlNode *child = xmlFirstElementChild(element); child; child = xmlNextElementSibling(child))
-        write_element(text, lines, child);
+    /* SimGrid must have met whatever a route names. */
+    for (int routes = 0; routes <= 1; routes++)
+        for (xmlNode *child = xmlFirstElementChild(element); child; child = xmlNextElementSibling(child))
+            if (element_is_route(child) == routes)
+                write_element(text, lines, child);
     g_string_append_printf(text, "</%s>\n", (const char *)element->name);
     g_array_append_val(lines, line);
 }

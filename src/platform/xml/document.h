@@ -37,8 +37,22 @@ bool document_take_config(struct document *document, struct settings *settings, 
 /* Refuses what SimGrid would misread or abort on, and writes quantities in their base units. */
 bool document_check(struct document *document, GError **error);
 
-/* Part of document_check. Refuses names that the format lacks, and gives values such as FAT_TREE their one spelling. */
+/* The first element with each id. Links have names of their own. */
+struct names {
+    GHashTable *members;
+    GHashTable *links;
+};
+
+/* Parts of document_check. The first refuses names that the format lacks, and gives values such as FAT_TREE their one
+ * spelling. The others rely on that. */
 bool element_check_form(xmlNode *element, GError **error);
+void document_warn(const struct document *document);
+bool document_check_routes(const struct document *document, const struct names *names, xmlNode *zone, GError **error);
+
+bool element_is_route(const xmlNode *element);
+
+/* The first <link_ctn> that names the link, or NULL. */
+const xmlNode *document_find_step(const struct document *document, const char *link);
 
 /* One tag per line. For each line, `lines` gets the line (a long) that it came from. Unless `only` is NULL,
  * the platform holds just that element. */

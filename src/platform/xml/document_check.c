@@ -61,7 +61,13 @@ static bool check_measures(xmlNode *element, GError **error)
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++)
         if (!normalise_measure(element, &MEASURES[i], error))
             return blame_key(MEASURES[i].attribute, error);
-    return true;
+    /* SimGrid would make a link without bandwidth. */
+    if (element_is_positive(element, "bb_lat") && !element_is_positive(element, "bb_bw"))
+        return refuse(error, "bb_lat needs a bb_bw");
+    if (element_is_positive(element, "loopback_lat") && !element_is_positive(element, "loopback_bw"))
+        return refuse(error, "loopback_lat needs a loopback_bw");
+    return !element_get(element, "core") ||
+           parse_integer(element_get(element, "core"), 1, G_MAXINT, &(int){0}, error) || blame_key("core", error);
 }
 
 /* A few digits too many would have SimGrid make switches until memory runs out. */
@@ -141,12 +147,6 @@ static bool check_crowding(xmlNode *zone, GError **error)
     return true;
 }
 
-/* The first element with each id. Links have names of their own. */
-struct names {
-    GHashTable *members;
-    GHashTable *links;
-};
-
 static bool check_name(const struct names *names, xmlNode *element, GError **error)
 {
     const bool is_link = element_is(element, "link") || element_is(element, "backbone");
@@ -171,17 +171,44 @@ static bool check_element(struct document *document, const struct names *names, 
            connectivity_check(element, error);
 }
 
+static bool is_node_type(const xmlNode *zone)
+{
+    return g_strcmp0(element_property(zone, "collsim/role"), "node-type") == 0;
+}
+
+static bool check_zones(const struct document *document, const struct names *names, GError **error)
+{
+    xmlNode *root = xmlDocGetRootElement(document->xml);
+    int outermost = 0;
+
+    /* SimGrid never sees a node type, which has checks of its own. */
+    for (xmlNode *element = root; element; element = element_next(element)) {
+        if (!(element_is(element, "zone") || element_is(element, "cluster")) || is_node_type(element))
+            continue;
+        if (element->parent == root && ++outermost > 1) {
+            refuse(error, "a platform has one outermost zone or cluster; put a <zone> round them, with <zoneRoute>s");
+            return document_locate(document, element, error);
+        }
+        if (!document_check_routes(document, names, element, error))
+            return false;
+    }
+    return true;
+}
+
 bool document_check(struct document *document, GError **error)
 {
     xmlNode *root = xmlDocGetRootElement(document->xml);
     g_autoptr(GHashTable) members = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) links = g_hash_table_new(g_str_hash, g_str_equal);
+    const struct names names = {members, links};
 
     for (xmlNode *element = root; element; element = element_next(element))
         if (!element_check_form(element, error))
             return document_locate(document, element, error);
+    document_warn(document);
     for (xmlNode *element = root; element; element = element_next(element))
-        if (!check_element(document, &(struct names){members, links}, element, error))
+        if (!check_element(document, &names, element, error))
             return document_locate(document, element, error);
-    return document->host_count > 0 || refuse(error, "%s has no host", document->name);
+    return check_zones(document, &names, error) &&
+           (document->host_count > 0 || refuse(error, "%s has no host", document->name));
 }

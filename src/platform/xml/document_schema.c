@@ -7,30 +7,31 @@
 /* Names are separated by spaces. */
 static const struct form {
     const char *element;
+    const char *parents;
     const char *required;
     const char *optional;
 } FORMS[] = {
-    {"platform", "", "version"},
-    {"zone", "id routing", ""},
-    {"host", "id speed", "core pstate coordinates speed_file state_file"},
-    {"router", "id", "coordinates"},
-    {"link", "id bandwidth", "latency sharing_policy bandwidth_file latency_file state_file"},
-    {"route", "src dst", "symmetrical"},
-    {"zoneRoute", "src dst gw_src gw_dst", "symmetrical"},
-    {"bypassRoute", "src dst", ""},
-    {"bypassZoneRoute", "src dst gw_src gw_dst", ""},
-    {"link_ctn", "id", "direction"},
-    {"cluster", "id prefix suffix radical speed bw lat",
+    {"platform", "", "", "version"},
+    {"zone", "zone platform", "id routing", ""},
+    {"host", "zone", "id speed", "core pstate coordinates speed_file state_file"},
+    {"router", "zone", "id", "coordinates"},
+    {"link", "zone", "id bandwidth", "latency sharing_policy bandwidth_file latency_file state_file"},
+    {"route", "zone", "src dst", "symmetrical"},
+    {"zoneRoute", "zone", "src dst gw_src gw_dst", "symmetrical"},
+    {"bypassRoute", "zone", "src dst", ""},
+    {"bypassZoneRoute", "zone", "src dst gw_src gw_dst", ""},
+    {"link_ctn", "route zoneRoute bypassRoute bypassZoneRoute", "id", "direction"},
+    {"cluster", "zone platform", "id prefix suffix radical speed bw lat",
      "core sharing_policy topology topo_parameters bb_bw bb_lat bb_sharing_policy router_id limiter_link loopback_bw "
      "loopback_lat"},
-    {"cabinet", "id prefix suffix radical speed bw lat", ""},
-    {"peer", "id speed bw_in bw_out", "lat coordinates speed_file state_file"},
-    {"backbone", "id bandwidth latency", ""},
-    {"host_link", "id up down", ""},
-    {"disk", "read_bw write_bw", "id"},
-    {"prop", "id value", ""},
-    {"trace", "id periodicity", "file"},
-    {"trace_connect", "element trace", "kind"},
+    {"cabinet", "zone platform", "id prefix suffix radical speed bw lat", ""},
+    {"peer", "zone platform", "id speed bw_in bw_out", "lat coordinates speed_file state_file"},
+    {"backbone", "zone", "id bandwidth latency", ""},
+    {"host_link", "zone", "id up down", ""},
+    {"disk", "host", "read_bw write_bw", "id"},
+    {"prop", "config zone cluster host link disk", "id value", ""},
+    {"trace", "zone platform", "id periodicity", "file"},
+    {"trace_connect", "zone platform", "element trace", "kind"},
 };
 
 static const struct {
@@ -99,7 +100,20 @@ static bool check_attributes(xmlNode *element, const struct form *form, GError *
             return refuse(error, "<%s> needs the attribute %s", form->element, *name);
         element_set(element, *name, "");
     }
+    /* The format lets it be left out, but SimGrid's parser does not. */
+    if (element_is(element, "link") && (!element_get(element, "latency") || element_has(element, "latency", "")))
+        element_set(element, "latency", "0");
     return true;
+}
+
+static bool check_parent(const xmlNode *element, const struct form *form, GError **error)
+{
+    const xmlNode *parent = element->parent;
+
+    if (parent->type != XML_ELEMENT_NODE || find_word(form->parents, (const char *)parent->name, false))
+        return true;
+    return refuse(error, "<%s> cannot be inside <%s>; it belongs in: %s", form->element, (const char *)parent->name,
+                  *form->parents ? form->parents : "nothing");
 }
 
 /* A tag that has lost its < is still well-formed XML. */
@@ -120,7 +134,8 @@ bool element_check_form(xmlNode *element, GError **error)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)
         if (element_is(element, FORMS[i].element))
-            return check_attributes(element, &FORMS[i], error) && check_no_text(element, error);
+            return check_parent(element, &FORMS[i], error) && check_attributes(element, &FORMS[i], error) &&
+                   check_no_text(element, error);
     if (element_is(element, "actor") || element_is(element, "process"))
         return refuse(error, "<%s> belongs in a deployment file; ranks are placed by a hostfile",
                       (const char *)element->name);

@@ -42,6 +42,13 @@ bool element_has(const xmlNode *element, const char *attribute, const char *valu
     return g_strcmp0(element_get(element, attribute), value) == 0;
 }
 
+bool element_is_positive(const xmlNode *element, const char *attribute)
+{
+    const char *text = element_get(element, attribute);
+
+    return text && g_ascii_strtod(text, NULL) > 0;
+}
+
 const char *element_other_attribute(const xmlNode *element, const char *const *known)
 {
     for (const xmlAttr *present = element->properties; present; present = present->next)

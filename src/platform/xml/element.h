@@ -16,6 +16,7 @@ const char *attribute_value(const xmlAttr *attribute);
 const char *element_get(const xmlNode *element, const char *attribute);
 void element_set(xmlNode *element, const char *attribute, const char *value);
 bool element_has(const xmlNode *element, const char *attribute, const char *value);
+bool element_is_positive(const xmlNode *element, const char *attribute); /* in whatever unit */
 
 /* The name of an attribute that is not in the NULL-terminated list, or NULL. */
 const char *element_other_attribute(const xmlNode *element, const char *const *known);

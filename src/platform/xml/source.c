@@ -1,5 +1,6 @@
 #include "platform/xml/source.h"
 
+#include "base/file_roles.h"
 #include "base/paths.h"
 
 #include <string.h>
@@ -45,13 +46,20 @@ struct document *source_open(const char *name, int hosts, GError **error)
 {
     if (!name)
         return built_in(hosts, error);
-    if (g_file_test(name, G_FILE_TEST_EXISTS))
+
+    may_replace(name); /* for calibrate */
+
+    /* A folder of results is often named after its platform. */
+    const bool is_folder = g_file_test(name, G_FILE_TEST_IS_DIR);
+    if (strcmp(name, "-") == 0 || (g_file_test(name, G_FILE_TEST_EXISTS) && !is_folder))
         return document_read(name, error);
 
     g_autofree char *folder = own_path(OWN_DATA, "platforms");
     g_autofree char *shipped = g_strdup_printf("%s/%s.xml", folder, name);
     if (g_file_test(shipped, G_FILE_TEST_EXISTS))
         return document_read(shipped, error);
+    if (is_folder || name[0] == '~')
+        return document_read(name, error);
 
     g_autofree char *names = shipped_names(folder);
     refuse(error, "the platform '%s' is neither a file nor one of the shipped ones: %s", name, names);

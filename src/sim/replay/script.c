@@ -159,8 +159,10 @@ static bool read_listed_files(struct reader *reader, const char *list, char **en
             all_same = all_same && g_str_equal(*entry, first);
             count++;
         }
-    if (count == 0 || count > PLACEMENT_MAX_RANKS)
-        return refuse(error, "%s lists %d files of actions", list, count);
+    if (count == 0)
+        return refuse(error, "the trace %s is empty", list);
+    if (count > PLACEMENT_MAX_RANKS)
+        return refuse(error, "%s lists more files than the limit of %d ranks", list, PLACEMENT_MAX_RANKS);
     if (!all_same)
         make_ranks(reader, count);
     for (int i = 0, rank = 0; entries[i]; i++) {
@@ -170,7 +172,8 @@ static bool read_listed_files(struct reader *reader, const char *list, char **en
         g_autofree char *path = locate(list, entries[i]);
         g_auto(GStrv) lines = read_lines(path, FILE_LIMIT_MIB, error);
         if (!lines) {
-            g_prefix_error(error, "%s:%d: ", list, i + 1);
+            g_prefix_error(error, "%s:%d: %s", list, i + 1,
+                           rank == 0 ? "a trace has lines such as '0 init', or lists files that do: " : "");
             return false;
         }
         if (all_same)

@@ -1,0 +1,94 @@
+#include "base/setting_faults.h"
+
+#include "base/setting_keys.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_KEY = 64,
+    MOST_TYPOS = 3,
+};
+
+/* Each pattern is for the start of KEY:VALUE. */
+static const struct {
+    const char *pattern;
+    const char *reason;
+} UNSUPPORTED[] = {
+    {"smpi/(np|hostfile|replay|map):", "use the option of that name: -np, -hostfile, -replay or -map"},
+    {"smpi/(display-allocs|list-leaks):", "allocations are not followed; use -wrapper 'valgrind --leak-check=full'"},
+    {"smpi/pedantic:", "the checks are fixed, and ranks that disagree on a collective are always reported"},
+    {"smpi/errors-are-fatal:", "errors go to MPI's error handlers; set MPI_ERRORS_RETURN in the program"},
+    {"smpi/finalization-barrier:", "MPI_Finalize sends no messages; call MPI_Barrier before it"},
+    {"smpi/(comp-adjustment-file|trace-call-location|trace-call-use-absolute-path):",
+     "programs are not rewritten when they are compiled, so the place of a call is unknown"},
+    {"smpi/shared-malloc:(?!global|yes|1|on)", "shared allocations are always folded, as with the value global"},
+    {"tracing/smpi/internals:", "the messages inside a collective are not traced"},
+    {"tracing/(actor|vm|platform|platform/topology|categorized|uncategorized):",
+     "only MPI calls and messages are traced, not hosts or links"},
+    {"(plugin(/[\\w/-]+)?|cmonkey/\\w+|smpi/iprobe-cpu-usage):", "SimGrid's plug-ins and energy models are not loaded"},
+    {"(host|disk|bmf)/[\\w-]+:", "only the network is simulated by a model; each rank computes on its own core"},
+    {"(model-check(/[\\w-]+)?|debug/breakpoint):", "SimGrid's model checker and debugger are not part of collsim"},
+    {"path:", "files are not searched for; give each by its path"},
+};
+
+bool setting_check_supported(const char *name, const char *value, GError **error)
+{
+    g_autofree char *assignment = g_strjoin(":", name, value, NULL);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(UNSUPPORTED); i++)
+        if (g_regex_match_simple(UNSUPPORTED[i].pattern, assignment, G_REGEX_RAW | G_REGEX_ANCHORED, 0))
+            return refuse(error, "%s is not supported: %s", assignment, UNSUPPORTED[i].reason);
+    return true;
+}
+
+/* Levenshtein's distance, in any case. */
+static size_t count_typos(const char *typed, const char *key)
+{
+    const size_t length = MIN(strlen(key), LONGEST_KEY);
+    size_t row[LONGEST_KEY + 1];
+
+    for (size_t i = 0; i <= length; i++)
+        row[i] = i;
+    for (; *typed; typed++) {
+        size_t diagonal = row[0]++;
+
+        for (size_t i = 1; i <= length; i++) {
+            const size_t replaced = diagonal + (g_ascii_tolower(*typed) != g_ascii_tolower(key[i - 1]));
+
+            diagonal = row[i];
+            row[i] = MIN(replaced, MIN(row[i], row[i - 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static const char *without_family(const char *name)
+{
+    return strchr(name, '/') ? strchr(name, '/') + 1 : name;
+}
+
+bool setting_refuse_unknown(const char *name, GError **error)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    const char *nearest = NULL;
+    size_t fewest = MOST_TYPOS + 1;
+
+    for (const struct setting_key *key = SETTING_KEYS; key->name; key++) {
+        if (key->kind == SETTING_OBSOLETE)
+            continue;
+        g_string_append_printf(names, " %s", key->name);
+        if (strlen(name) > LONGEST_KEY)
+            continue;
+
+        /* A wrong or missing family, as in `alltoall`, counts as one typo. */
+        const size_t in_full = count_typos(name, key->name);
+        const size_t in_family = 1 + count_typos(without_family(name), without_family(key->name));
+        if (MIN(in_full, in_family) < fewest) {
+            fewest = MIN(in_full, in_family);
+            nearest = key->name;
+        }
+    }
+    if (nearest)
+        g_string_append_printf(names, "\nThe nearest to '%s' is %s.", name, nearest);
+    return refuse(error, "unknown setting '%s'; the valid ones are%s", name, names->str);
+}

@@ -1,0 +1,13 @@
+/* What to tell a user whose setting is not in the table of keys. */
+#ifndef COLLSIM_BASE_SETTING_FAULTS_H
+#define COLLSIM_BASE_SETTING_FAULTS_H
+
+#include "base/error.h"
+
+/* Refuses, with the reason, a setting of SimGrid's that cannot be honoured. */
+bool setting_check_supported(const char *name, const char *value, GError **error);
+
+/* Lists the valid keys, and the nearest last, where a terminal still shows it. Returns false. */
+bool setting_refuse_unknown(const char *name, GError **error);
+
+#endif
