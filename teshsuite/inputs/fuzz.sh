@@ -11,6 +11,7 @@ kept=$(dirname "$fuzzer")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch" || exit 1
+exec </dev/null # an input may name the file -
 export G_SLICE=always-malloc UBSAN_OPTIONS=print_stacktrace=1 ASAN_OPTIONS=malloc_context_size=8
 
 status=0

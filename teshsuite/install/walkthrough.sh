@@ -1,11 +1,11 @@
 # shellcheck shell=bash
 # requires: lstopo gnuplot dot
-# Runs the ```sh blocks of the introductory pages. Each line of a ```text block must be in what they print, but for its
-# numbers, and each line of an ```ini block in an example. from_sources.sh runs the commands that build.
+# Runs the ```sh blocks of the introductory pages. Each line of a ```text block must be in what they print, but for the
+# numbers of a fit, and each line of an ```ini block in an example. from_sources.sh runs the commands that build.
 source "$SRC/teshsuite/install/helpers.sh"
 
-without_numbers() {
-    sed -E 's/[0-9][0-9.,]*/N/g; s/ +/ /g'
+without_fitted_numbers() {
+    sed -E '/fitted|cheapest/s/[0-9][0-9.,]*/N/g; s/ +/ /g'
 }
 
 for page in README.md doc/tutorial.md doc/from-simgrid.md; do
@@ -16,7 +16,7 @@ for page in README.md doc/tutorial.md doc/from-simgrid.md; do
     ln -s "$BUILD" "$folder/build"
     blocks_of sh "$SRC/$page" | grep -vE '^(\./bootstrap|autoreconf) ' >commands.sh
     (cd "$folder" && timeout 600 sh -ex ../commands.sh) 2>&1 | tee "$folder.txt"
-    ! blocks_of text "$SRC/$page" | without_numbers | grep -vxF -f <(without_numbers <"$folder.txt") ||
+    ! blocks_of text "$SRC/$page" | without_fitted_numbers | grep -vxF -f <(without_fitted_numbers <"$folder.txt") ||
         fail "$page shows those lines, which its commands do not print"
     ! blocks_of ini "$SRC/$page" | grep -vxF -f <(cat "$SRC"/examples/*/*.ini) || fail "$page misquotes those lines"
 done
