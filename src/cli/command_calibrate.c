@@ -1,3 +1,4 @@
+#include "base/file_roles.h"
 #include "base/text_file.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
@@ -180,6 +181,7 @@ bool command_calibrate(GStrv *words, GError **error)
         return false;
     if (!output)
         return refuse(error, "-o is required");
+    may_replace(comparison.machine.platform);
     if (!check_writable(output, error) || !record_read_settings(comparison.machine.platform, settings, error))
         return false;
     request.measurements = comparison.measurements;

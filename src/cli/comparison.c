@@ -1,6 +1,11 @@
 #include "cli/comparison.h"
 
+#include "base/text_file.h"
 #include "cli/options.h"
+
+enum {
+    READ_AHEAD_LIMIT_MIB = 256 /* the hostfile's own reader has the limit that counts */
+};
 
 static bool keep_only(GPtrArray *measurements, const char *list, GError **error)
 {
@@ -18,6 +23,14 @@ static bool keep_only(GPtrArray *measurements, const char *list, GError **error)
         if (!g_ptr_array_find(wanted, experiment_name(&((struct series *)measurements->pdata[i])->experiment), NULL))
             g_ptr_array_remove_index(measurements, i);
     return measurements->len > 0 || refuse(error, "--only %s leaves no measurements", list);
+}
+
+/* Only child processes place ranks, but a pipe can be read just once, and this process must know its inputs. */
+static bool read_ahead(const char *path, GError **error)
+{
+    g_autoptr(GString) bytes = read_bytes(path, READ_AHEAD_LIMIT_MIB, error);
+
+    return bytes != NULL;
 }
 
 bool comparison_parse(struct comparison *comparison, GOptionContext *context, GStrv *words, GError **error)
@@ -40,7 +53,7 @@ bool comparison_parse(struct comparison *comparison, GOptionContext *context, GS
     if (!machine->platform || !comparison->measured)
         return refuse(error, "%s is required", machine->platform ? "--measured" : "--platform");
     comparison->given = settings_given(machine->assignments, error);
-    if (!comparison->given)
+    if (!comparison->given || (machine->hostfile && !read_ahead(machine->hostfile, error)))
         return false;
     note_unused_tracing(comparison->given);
     comparison->testbed =

@@ -50,6 +50,12 @@ const char *table_stand_in(const char *name);
 /* The number of blocks in a rank's buffer of that extent. */
 int extent_blocks(enum extent extent, int rank, int root, int size);
 
+/* Whether such a buffer has a block for each rank, at the root at least. */
+static inline bool extent_has_all_blocks(enum extent extent)
+{
+    return extent == ALL_BLOCKS || extent == ALL_BLOCKS_AT_ROOT;
+}
+
 /* The elements in this rank's block, or in the mean block where it has several. */
 size_t table_block_length(enum collective collective, const struct coll_args *args, int size);
 

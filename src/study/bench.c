@@ -127,7 +127,7 @@ static double bus_bytes(const struct bench_point *point, int size)
 
     if (point->collective == COLL_ALLREDUCE)
         return bytes * 2 * (size - 1) / size;
-    if (extent_blocks(table->input, 0, 0, 2) == 2 || extent_blocks(table->result, 0, 0, 2) == 2)
+    if (extent_has_all_blocks(table->input) || extent_has_all_blocks(table->result))
         return bytes * (size - 1);
     return table->result == NO_BLOCK ? 0 : bytes;
 }

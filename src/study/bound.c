@@ -42,8 +42,8 @@ static struct census take_census(const struct sim_setup *setup, const int *memor
 static double blocks_to_move(const struct bench_point *point, const struct census *census, int ranks, bool are_gpus)
 {
     const struct table *table = table_of(point->collective);
-    const bool all_in = extent_blocks(table->input, 0, 0, 2) == 2;
-    const bool all_out = extent_blocks(table->result, 0, 0, 2) == 2;
+    const bool all_in = extent_has_all_blocks(table->input);
+    const bool all_out = extent_has_all_blocks(table->result);
 
     if (table->result == NO_BLOCK)
         return 0;

@@ -56,3 +56,9 @@ pair=(collsim compare --platform cpu-infiniband --measured 2x4:pair.csv --csv)
 same "a pair in cyclic placement" "$("${pair[@]}" --cfg=fabric/placement:cyclic 2>log.txt)" "$("${pair[@]}" 2>log.txt)"
 printf '# OSU MPI Latency Test\n8 1.5\n1,024 3.0\n' >grouped.txt
 fails_with 0 'grouped.txt:3: the row is left out' -- collsim compare --platform cpu-infiniband --measured 2x1:grouped.txt
+
+# Each run is predicted in a process of its own, and all get what came through a pipe.
+two=(--measured 2x1:pair.csv --measured 2x4:pair.csv --csv)
+same "inputs from pipes" \
+    "$(collsim compare --platform <(cat "$SRC/platforms/cpu-infiniband.xml") --hostfile <(echo 'node-[0-1]') "${two[@]}" 2>log.txt)" \
+    "$(collsim compare --platform cpu-infiniband "${two[@]}" 2>log.txt)"

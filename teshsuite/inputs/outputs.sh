@@ -65,6 +65,9 @@ ln -s input alias
 runs=$SRC/examples/tutorial/allreduce-1x4.csv
 spared "$node" collsim platform from-hwloc input -o "$PWD/out/../input"
 spared "$node" collsim platform from-hwloc input -o alias
+spared "$SRC/platforms/a100x4.xml" collsim platform expand input -o alias
+spared "$SRC/platforms/a100x4.xml" collsim tune --platform input --np 2 --bytes 4 --format ompi -o input
+spared "$SRC/platforms/a100x4.xml" ./replay -platform alias --summary input
 spared "$runs" collsim calibrate --platform a100x4 --measured 1x4:input -o input
 spared "$trace" smpirun -replay input --timeline input
 spared replay smpirun -np 1 --summary input ./input

@@ -95,21 +95,13 @@ static bool outlasts_expansion(const char *key)
     return !g_str_has_prefix(key, "fabric/");
 }
 
-static bool is_given(const struct settings *given, const char *name)
-{
-    for (const struct setting_key *key = SETTING_KEYS; key->name; key++)
-        if (g_str_equal(key->name, name))
-            return settings_has(given, name);
-    return false;
-}
-
 static void write_settings(GString *text, const struct document *document, const struct settings *given)
 {
     for (xmlNode *child = xmlFirstElementChild(document_root_zone(document)); child;
          child = xmlNextElementSibling(child)) {
         const char *name = property_setting(child);
 
-        if (name && outlasts_expansion(name) && !is_given(given, name))
+        if (name && outlasts_expansion(name) && !(setting_key_named(name) && settings_has(given, name)))
             markup_property(text, "    ", element_get(child, "id"), element_get(child, "value"), "\n");
     }
     for (const struct setting_key *key = SETTING_KEYS; key->name; key++)

@@ -1,6 +1,5 @@
 #include "platform/xml/source.h"
 
-#include "base/file_roles.h"
 #include "base/paths.h"
 
 #include <string.h>
@@ -46,8 +45,6 @@ struct document *source_open(const char *name, int hosts, GError **error)
 {
     if (!name)
         return built_in(hosts, error);
-
-    may_replace(name); /* for calibrate */
 
     /* A folder of results is often named after its platform. */
     const bool is_folder = g_file_test(name, G_FILE_TEST_IS_DIR);

@@ -52,7 +52,7 @@ static size_t block_bytes(const struct sample *sample)
 {
     const struct experiment *experiment = &sample->series->experiment;
     const struct table *table = table_of(experiment->collective);
-    const bool has_blocks = extent_blocks(table->input, 0, 0, 2) == 2 || extent_blocks(table->result, 0, 0, 2) == 2;
+    const bool has_blocks = extent_has_all_blocks(table->input) || extent_has_all_blocks(table->result);
     const bool counts_all = has_blocks && (experiment->benchmark == NCCL_TESTS || (table->traits & REDUCES));
 
     return counts_all

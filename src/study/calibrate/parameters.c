@@ -3,7 +3,6 @@
 #include "colls/table.h"
 
 #include <math.h>
-#include <string.h>
 
 /* clang-format off */
 #define COST(from, to) .least = (from), .most = (to)
@@ -29,15 +28,6 @@ bool series_has(const struct series *series, unsigned aspects)
     return (own & aspects) == aspects;
 }
 
-static const struct setting_key *key_named(const char *name)
-{
-    const struct setting_key *key = SETTING_KEYS;
-
-    while (key->name && strcmp(key->name, name) != 0)
-        key++;
-    return key;
-}
-
 static GStrv keys_of(const struct fittable *fittable)
 {
     g_autofree char *joined = g_strjoin(" ", fittable->key, fittable->with, NULL);
@@ -47,7 +37,7 @@ static GStrv keys_of(const struct fittable *fittable)
 
 double fittable_value(const struct fittable *fittable, const struct settings *settings)
 {
-    if (key_named(fittable->key)->kind != SETTING_COSTS)
+    if (setting_key_named(fittable->key)->kind != SETTING_COSTS)
         return settings_number(settings, fittable->key);
 
     g_auto(GStrv) keys = keys_of(fittable);
@@ -62,7 +52,7 @@ double fittable_value(const struct fittable *fittable, const struct settings *se
 
 enum dimension fittable_dimension(const struct fittable *fittable)
 {
-    const struct setting_key *key = key_named(fittable->key);
+    const struct setting_key *key = setting_key_named(fittable->key);
 
     return key->kind == SETTING_COSTS ? SECONDS : key->dimension;
 }
@@ -96,7 +86,7 @@ void fittable_assign(const struct fittable *fittable, const struct settings *set
     g_auto(GStrv) keys = keys_of(fittable);
 
     for (char **name = keys; *name; name++) {
-        const struct setting_key *key = key_named(*name);
+        const struct setting_key *key = setting_key_named(*name);
 
         if (key->kind == SETTING_COSTS)
             g_ptr_array_add(changes, assign_table(*name, settings_table(settings, *name), scale, shift));
