@@ -4,6 +4,15 @@ TESH_LOG_COMPILER = bash $(srcdir)/teshsuite/run.sh
 SH_LOG_COMPILER = bash $(srcdir)/teshsuite/run.sh
 AM_TESTS_ENVIRONMENT = export SRC='$(abs_srcdir)';
 
+# A finding gets a status that no test expects. Signals stay signals, since tests kill ranks on purpose. Leaks are left
+# to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects. SimGrid's module has its own copy
+# of libbase, so a name may be defined twice.
+if WITH_SANITIZERS
+ASAN_RULES = exitcode=86:handle_segv=0:detect_leaks=0:detect_odr_violation=1:allocator_may_return_null=1
+AM_TESTS_ENVIRONMENT += export SANITIZED=yes G_SLICE=always-malloc UBSAN_OPTIONS=exitcode=86:print_stacktrace=1 \
+    ASAN_OPTIONS=$(ASAN_RULES):verify_asan_link_order=0:malloc_context_size=8;
+endif
+
 check_PROGRAMS =
 SCRIPT_TESTS =
 TESTS = $(SCRIPT_TESTS) $(check_PROGRAMS)

@@ -64,7 +64,7 @@ for point in "allreduce --algorithm two_level_ring --np 320 --ppn 2 --bytes 64Mi
     "allgather --algorithm ompi_ring --np 300 --bytes 8KiB --platform dgx-h100 --ppn 1 --buffers gpu"; do
     read -ra words <<<"$point"
     read -r time messages <<<"$(column 'time_us|messages' "${words[@]}" --every-step)"
-    [ "$(grep -c 'skip ahead' notes.txt)" = 0 ] || fail "--every-step skipped"
+    none "skipping under --every-step" "$(matching 'skip ahead' notes.txt)"
     read -r quick_time quick_messages <<<"$(column 'time_us|messages' "${words[@]}")"
     grep -q 'skip ahead' notes.txt || fail "$point did not skip"
     close "the time of $point" "$quick_time" "$time" 0.01

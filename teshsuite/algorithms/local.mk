@@ -2,12 +2,14 @@ SCRIPT_TESTS += \
     teshsuite/algorithms/choosing.sh \
     teshsuite/algorithms/mpich_results.sh \
     teshsuite/algorithms/ompi_traffic.sh \
+    teshsuite/algorithms/plugins.sh \
     teshsuite/algorithms/simgrid_names.sh \
     teshsuite/algorithms/verify.sh
 check_PROGRAMS += teshsuite/algorithms/trees
 EXTRA_DIST += \
     teshsuite/algorithms/broken.c \
     teshsuite/algorithms/cases.c \
+    teshsuite/algorithms/open_mpi.bash \
     teshsuite/algorithms/simgrid_differences.txt \
     teshsuite/algorithms/write_catalogue.sh
 

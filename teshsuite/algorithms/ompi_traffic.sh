@@ -3,11 +3,7 @@
 # Bytes and messages between each pair of ranks equal those that real Open MPI's monitoring layer counts.
 # With FULL=1: every algorithm, with and without parameters, the fixed decision and a rules file, on 2, 7, 8 and 12 ranks.
 source "$SRC/teshsuite/helpers.sh"
-ompi_info --version | grep -q 'v4\.1\.' || {
-    echo "skipped: the oracle is Open MPI 4.1"
-    exit 77
-}
-mpicc.openmpi -O1 -rdynamic -o cases "$SRC/teshsuite/algorithms/cases.c"
+source "$SRC/teshsuite/algorithms/open_mpi.bash"
 
 # Lines of: collective, id, our name. They come from Open MPI, so none can be forgotten.
 ompi_info --param coll tuned --level 9 --parsable |
@@ -31,12 +27,7 @@ cases_for() {
 
 # compare WHAT: uses ranks, cases, settings and mca.
 compare() {
-    rm -rf out
-    timeout 300 mpirun.openmpi --allow-run-as-root --oversubscribe -np "$ranks" --mca mpi_yield_when_idle 1 \
-        --mca oob_tcp_if_include lo --mca btl self,vader --mca pml ob1,monitoring --mca pml_monitoring_enable 1 \
-        --mca coll_tuned_use_dynamic_rules 1 "${mca[@]}" --output-filename out:nocopy ./cases traffic "${cases[@]}" ||
-        fail "Open MPI did not complete $1 on $ranks ranks: $(cat out/*/*/stderr)"
-    cat out/*/*/stdout | sort >theirs.txt
+    open_mpi "$ranks" "${mca[@]}" ./cases traffic "${cases[@]}" >theirs.txt
     "$BUILD/teshsuite/algorithms/traffic" "$ranks" "smpi/coll-selector:ompi $settings" "${cases[@]}" | sort >ours.txt
     [ -s theirs.txt ] || fail "Open MPI counted nothing"
     if diff theirs.txt ours.txt >differences.txt; then
@@ -54,7 +45,7 @@ forced() {
     cases=() settings='' mca=()
     while read -r collective _ name; do
         [[ $name != ompi_two_proc || $ranks == 2 ]] || continue
-        parameters=$(collsim list "$collective" | grep -A1 "^  $name " | grep ' takes ' || true)
+        parameters=$(collsim list "$collective" | matching -A1 "^  $name " | matching ' takes ')
         settings+=" smpi/$collective:$name"
         mca+=(--mca "coll_tuned_${collective}_algorithm" "$1")
         if [[ -n ${2:-} && $parameters == *segment* ]]; then

@@ -2,7 +2,8 @@
 # requires: shared /usr/bin/smpirun mpicc.mpich
 # Every name of SimGrid's, Open MPI's and MPICH's is accepted. Where SimGrid's result is right, the slowest rank's time
 # is within 2% of SimGrid's, except as simgrid_differences.txt explains.
-# With FULL=1 all names are timed, on 12 and 16 ranks; otherwise a sample. ONLY=PATTERN picks among `collective name`.
+# With FULL=1 all names are timed, on 12 and 16 ranks; otherwise a sample that SimGrid gets right.
+# ONLY=PATTERN picks among `collective name`.
 source "$SRC/teshsuite/helpers.sh"
 here=$SRC/teshsuite/algorithms
 
@@ -12,7 +13,7 @@ awk -F, '$1 !~ /^(i|neighbor)/ && $3 !~ /^(auto|nb|ignore|mvapich2|impi|arrival_
     "$SHARED/reference/algorithms.csv" | sort -u >wanted.txt
 collsim list --csv | awk -F, '{ n = split($2 " " $3, names, " "); while (n) print $1, names[n--] }' | sort >known.txt
 [ "$(wc -l <wanted.txt)" -gt 200 ] || fail "too few names were read"
-[ -z "$(comm -23 wanted.txt known.txt)" ] || fail "unknown names: $(comm -23 wanted.txt known.txt)"
+none "unknown name" "$(comm -23 wanted.txt known.txt)"
 
 "$SIMGRID_CC" -O1 -o theirs "$here/cases.c"
 mpicc.mpich -O1 -o ours "$here/cases.c"
@@ -46,7 +47,7 @@ compare() {
 }
 
 sample='^(allgather (rdb|SMP_NTS)|allreduce rab|bcast NTSB|reduce (scatter_gather|ompi_chain)|alltoall 2dmesh|reduce_scatter default)$'
-status=0
+status=0 compared=0
 while read -r collective name; do
     # A listed name is compared under its equivalent, if it has one.
     equivalent=$(awk -F' *[|] *' -v key="$collective $name" '$1 == key { print $2 }' "$here/simgrid_differences.txt")
@@ -59,10 +60,11 @@ while read -r collective name; do
             result=$(compare "$collective" "$name" "$ours" "$ranks" "$k" </dev/null)
             if [ -z "$result" ]; then
                 verdict="SimGrid fails"
+                [ -n "${FULL:-}${ONLY:-}" ] || fail "no result of $collective $name equals SimGrid's"
             elif awk -v error="${result% *}" 'BEGIN { exit error * error > 4 }'; then
-                verdict=close
+                verdict=close compared=$((compared + 1))
             elif [ "$equivalent" = - ]; then
-                verdict=explained
+                verdict=explained compared=$((compared + 1))
             else
                 verdict=DIFFERENT status=1
             fi
@@ -70,4 +72,5 @@ while read -r collective name; do
         done
     done
 done < <(grep -v ' automatic$' simgrid.txt | grep -E "${ONLY:-$([ -n "${FULL:-}" ] || echo "$sample")}")
+[ $compared -gt 0 ] || fail "no name agrees"
 exit $status

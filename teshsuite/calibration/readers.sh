@@ -4,10 +4,7 @@
 cp "$SRC"/teshsuite/calibration/runs/* .
 
 rows() {
-    collsim compare --platform dgx-h100 --csv --measured "$@" 2>notes.txt | tail -n +2 | cut -d, -f2-4 | paste -sd' '
-}
-noted() {
-    grep -qE "$1" notes.txt || fail "no note says '$1': $(cat notes.txt)"
+    collsim compare --platform dgx-h100 --csv --measured "$@" 2>errors.txt | tail -n +2 | cut -d, -f2-4 | paste -sd' '
 }
 refused() {
     fails_with 2 "$1" -- collsim compare --platform dgx-h100 --measured "${@:2}"
@@ -18,9 +15,9 @@ same "the header" "$(collsim compare --platform dgx-h100 --csv --measured 2x2:ro
 
 same "recent nccl-tests" "$(rows 2x8:nccl-new.txt)" "allreduce,1024,31.5 allreduce,1048576,80.25 \
 alltoall,1048576,120.5 allgather,1048576,95 allgather,8589934592,120000 bcast,1048576,50"
-noted "nccl-new.txt:31: sendrecv is left out"
-noted "nccl-new.txt:35: the row is left out"
-noted "0 bytes do nothing"
+said "nccl-new.txt:31: sendrecv is left out"
+said "nccl-new.txt:35: the row is left out"
+said "0 bytes do nothing"
 same "old nccl-tests" "$(rows 1x4:nccl-old.txt)" "allreduce,4096,14.25 reduce_scatter,4096,13.25 \
 allgather,4096,12.25 alltoall,4096,15.25 bcast,4096,11.25 reduce,4096,10.25 allreduce,10000000,1500"
 refused "nccl-old.txt:8: the run had 4 ranks, and --measured says 1x8" 1x8:nccl-old.txt
@@ -38,14 +35,14 @@ same "names that are only mentioned" "$(rows 1x4:script.txt)" "$(rows 1x4:nccl-o
 same "OSU" "$(rows 2x2:osu.txt)" "latency,0,1.25 latency,1024,2.5 bw_per_msg,1,0.25 bw_per_msg,1048576,100 \
 bibw_per_msg,1048576,50 latency,8,17.5 allreduce,4,3.75 allreduce,65536,61.5 alltoall,64,5.5 bcast,16,1.75 \
 barrier,0,2.25"
-noted "Message Rate is left out"
-noted "Non-blocking Allreduce Latency is left out"
-noted "osu.txt:21: the table is left out"
+said "Message Rate is left out"
+said "Non-blocking Allreduce Latency is left out"
+said "osu.txt:21: the table is left out"
 
 imb="latency,0,0.25 latency,4096,1.5 allreduce,4096,2.25 allreduce,4096,6.5 reduce_scatter,4096,4.5 barrier,0,2.75"
 same "IMB" "$(rows 2x2:imb.txt)" "$imb"
-noted "Sendrecv is left out"
-noted "imb.txt:44: the row is left out"
+said "Sendrecv is left out"
+said "imb.txt:44: the row is left out"
 refused "imb.txt:18: the run had 4 processes" 2x4:imb.txt
 cat osu.txt imb.txt >both.txt
 same "two tools in a file" "$(rows 2x2:both.txt)" "$(rows 2x2:osu.txt) $imb"

@@ -25,7 +25,7 @@ close "the overhead" "$(setting fitted.xml smpi/os | cut -d: -f2)" 4e-7 0.05
 # It then predicts a run of another size.
 for platform in "--platform fitted.xml" "${real[*]}"; do
     # shellcheck disable=SC2086
-    collsim bench allgather --np 16 --bytes 4KiB --csv $platform | awk -F, 'NR == 2 { print $6 }'
+    bench_us allgather --np 16 --bytes 4KiB $platform
 done >times.txt
 close "a prediction" "$(head -n 1 times.txt)" "$(tail -n 1 times.txt)" 0.05
 

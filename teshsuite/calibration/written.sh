@@ -21,7 +21,7 @@ without_settings() {
 }
 same "the rest of the platform" "$(without_settings first.xml)" "$(without_settings "$SRC/platforms/cpu-infiniband.xml")"
 collsim bench barrier --platform first.xml --np 100 2>errors.txt
-if grep wrap errors.txt; then fail "the platform no longer grows"; fi
+none "note that the platform is too small" "$(matching 'wrap round' errors.txt)"
 collsim calibrate --platform cpu-infiniband --measured '2x2:fast & <new>.csv' --cfg=smpi/coll-overhead:1ns \
     -o again.xml >/dev/null
 cmp first.xml again.xml
@@ -33,9 +33,10 @@ synthesise osu host 2x2 "latency bw_per_msg allreduce" "$sizes" 2 --platform fir
 cp first.xml second.xml
 collsim calibrate --platform second.xml --measured 2x2:slow.csv --only latency,bw_per_msg -o second.xml
 close "the slower network" "$(setting second.xml network/nic/bandwidth-factor)" "$factor" 0.05
-if diff first.xml second.xml | grep '^[<>]' | grep -vE 'collsim/(fitted-|network/(nic|uplink)/|smpi/(os|ois|or)")'; then
-    fail "point-to-point rows changed more than the network"
-fi
+beside_the_network() {
+    grep -vE 'collsim/(fitted-|network/(nic|uplink)/|smpi/(os|ois|or)")' "$1"
+}
+diff <(beside_the_network first.xml) <(beside_the_network second.xml) || fail "more than the network changed"
 same "the labels" "$(labels second.xml 2x2:slow.csv)" \
     "latency,fitted bw_per_msg,fitted allreduce,predicted all,fitted all,predicted"
 cp 'fast & <new>.csv' renamed.csv

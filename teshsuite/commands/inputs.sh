@@ -27,7 +27,6 @@ refused() {
     sed "$1" clean.xml >bad.xml
     shift
     fails_with 2 "$@" -- "${bench[@]}" --platform bad.xml
-    ! grep -i backtrace errors.txt || fail "SimGrid's backtrace reached the user"
 }
 refused 's/0-11/0−11/' 'bad.xml:2: radical.*U\+2212'
 refused 's/0-11/0-2000000000/' 'bad.xml:2: .*limit of [0-9]+ hosts'
@@ -35,7 +34,7 @@ refused 's/GBps/Gxps/' "bad.xml:2: bw: unknown unit 'Gxps'.* GBps"
 refused 's/1.25G/1,25G/' 'bad.xml:2: bw: .*comma'
 refused 's/lat=/topology="FAT_TREE" topo_parameters="2;4,4;1,2;1,1" &/' 'radical has 12 hosts and the tree 16'
 refused 's/lat=/colour="red" &/' 'bad.xml:2: .*colour'
-refused 's/<cluster.*/&&/' 'bad.xml'
+refused 's/<cluster.*/&&/' "bad.xml:2: the id 'c' is already on line 2"
 refused '3d' 'bad.xml:[0-9]+: '
 refused 'd' 'bad.xml.*empty'
 refused '1i <!DOCTYPE platform [<!ENTITY a "b">]>' 'entities'
@@ -57,14 +56,14 @@ platform "<zone id='z' routing='Full'><host id='a' speed='1f'/><host id='b' spee
 one=(collsim bench bcast --np 2 --bytes 2MB --csv --cfg=network/model:CM02 --cfg=network/crosstraffic:no)
 fails_with 2 'profiles.*profile.xml:3.*--engine simgrid' -- "${one[@]}" --platform profile.xml
 # The first megabyte takes a millisecond, and the second a second.
-close "a profile" "$("${one[@]}" --platform profile.xml --engine simgrid | tail -1 | cut -d, -f6)" 1001016 0.001
+close "a profile" "$(bench_us "${one[@]:2}" --platform profile.xml --engine simgrid)" 1001016 0.001
 fails_with 2 'ns-3.*--engine simgrid' -- "${bench[@]}" --cfg=network/model:ns-3
 platform "<zone id='z' routing='Wifi'>$hosts<link id='l' bandwidth='54Mbps,36Mbps' latency='0' sharing_policy='WIFI'/></zone>" wifi.xml
 fails_with 2 'WiFi.*--engine simgrid' -- "${bench[@]}" --platform wifi.xml
 
 printf 'n0\nn0\nn1\nn1\n' >clean.hosts
 expected=$("${bench[@]}" --platform clean.xml --hostfile clean.hosts)
-[ "$expected" != "$("${bench[@]}" --platform clean.xml)" ] || fail "the hostfile changes nothing"
+differ "the times with and without a hostfile" "$expected" "$("${bench[@]}" --platform clean.xml)"
 same "--ppn" "$("${bench[@]}" --platform clean.xml --ppn 2)" "$expected"
 for text in 'n0\nn0\nn1\nn1' '\xef\xbb\xbfn0:2\r\n\r\nn1:2\r\n' '# rack\n n0 slots=2\nn1\tslots=2  # new\n'; do
     printf '%b' "$text" >typed.hosts

@@ -13,8 +13,8 @@ for case in alltoall:pair:ring allreduce:lr:lr allreduce:rab_rdb:rab_rdb bcast:b
     same "the messages" "$(jq .messages summary.json)" "$(jq '.[0].messages' bench.json)"
     close "the call's time" "$(jq '.collectives[0].time_s * 1e6' summary.json)" "$(jq '.[0].time_us' bench.json)" 1e-4
     close "the run's time" "$(jq '.simulated_time_s * 1e6' summary.json)" "$(jq '.[0].time_us' bench.json)" 1e-3
-    grep -q "^smpirun: $collective ran $ran" errors.txt || fail "standard error has $(cat errors.txt)"
-    grep -q '^smpirun: model CM02' errors.txt || fail "the model is not named"
+    said "^smpirun: $collective ran $ran"
+    said '^smpirun: model CM02'
     same "the lines on standard output" "$(wc -l <output.txt)" 12
 done
 
@@ -26,5 +26,5 @@ skewed() {
     collsim bench alltoallv --np 8 --bytes 4KiB --uneven 0.5 --skew 20us --seed "$1" --csv
 }
 same "the same seed" "$(skewed 3)" "$(skewed 3)"
-[ "$(skewed 3)" != "$(skewed 4)" ] || fail "the seed changes nothing"
+differ "two seeds" "$(skewed 3)" "$(skewed 4)"
 sh "$SRC/examples/demo.sh" | grep 'bruck .*64 KiB' || fail "the demo has no result"

@@ -11,7 +11,7 @@ for folder in lib include share; do
 done
 PATH=$PWD/prefix/bin:$PATH
 smpicc -show | grep -q -- "-I$PWD/prefix/include/collsim .*-lmpich" || fail "-show printed $(smpicc -show)"
-! smpicc -show -c a.c | grep -- -lmpich || fail "the library is named when only compiling"
+none "library when only compiling" "$(smpicc -show -c a.c | matching -e -lmpich)"
 
 cp "$SRC/examples/alltoall.c" .
 cat >main.cpp <<'CXX'

@@ -16,4 +16,4 @@ same "above the threshold only" "$(scale --cfg=smpi/cpu-threshold:100)" 0.0000
 smpicc -O1 -o overlap "$SRC/teshsuite/programs/overlap.c"
 timeout 60 smpirun -quiet -np 3 --cfg=network/latency-factor:20000 ./overlap | sort >times.txt
 close "the message's arrival" "$(awk '$1 == 1 { print $2 }' times.txt)" 0.02 0.25
-awk '$1 == 0 { exit $2 < 0.02 }' times.txt || fail "rank 1 ran before its time: $(cat times.txt)"
+holds "rank 0 computed until then" "$(awk '$1 == 0 { print $2 }' times.txt) >= 0.02"

@@ -8,9 +8,7 @@ NODE=$SRC/teshsuite/costs/node.xml
 
 # takes MICROSECONDS ARGUMENT...
 takes() {
-    local expected=$1
-    shift
-    close "$*" "$(collsim bench --csv "$@" | tail -n 1 | cut -d, -f6)" "$expected" 0.0001
+    close "${*:2}" "$(bench_us "${@:2}")" "$1" 0.0001
 }
 
 # message MICROSECONDS BYTES ARGUMENT...

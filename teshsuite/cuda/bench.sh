@@ -5,8 +5,7 @@
 
 # time_of COLLECTIVE ALGORITHM ARGUMENT...: whole microseconds for 10 MB on the two GPUs of a node.
 time_of() {
-    timeout 60 collsim bench "$1" --algorithm "$2" --platform "$HERE/round.xml" --np 2 --bytes 10MB --csv "${@:3}" \
-        2>/dev/null | awk -F, 'NR == 2 { printf "%.0f", $6 }'
+    printf %.0f "$(bench_us "$1" --algorithm "$2" --platform "$HERE/round.xml" --np 2 --bytes 10MB "${@:3}")"
 }
 STAGED=(--buffers gpu --cfg=smpi/gpu-transfer:staged)
 
@@ -23,10 +22,9 @@ for case in scan:3000 exscan:3000 reduce_scatter_block:4000; do
         "$(($(time_of "$collective" default "${STAGED[@]}") - $(time_of "$collective" default)))" "${case#*:}"
 done
 
-best=$(collsim bench allreduce --algorithm all --platform dgx-h100 --np 16 --bytes 16MiB --buffers gpu --csv 2>/dev/null |
-    awk -F, 'NR > 1 { time[$2] = $(NF - 3); if (!least || $(NF - 3) < least) least = $(NF - 3) }
-             END { print (time["automatic"] == least) }')
-same "whether automatic is the fastest on GPUs" "$best" 1
+gpus=(allreduce --platform dgx-h100 --np 16 --bytes 16MiB --buffers gpu)
+same "automatic on GPUs" "$(bench_us "${gpus[@]}" --algorithm automatic)" \
+    "$(collsim bench "${gpus[@]}" --algorithm all --csv | awk -F, 'NR > 1 { print $(NF - 3) }' | sort -g | sed -n 1p)"
 
 fails_with 2 'has none' -- collsim bench bcast --np 2 --bytes 8 --buffers gpu
 fails_with 2 "unknown --buffers 'cuda'" -- collsim bench bcast --np 2 --bytes 8 --buffers cuda

@@ -11,7 +11,7 @@ same "local ranks" "$(on_round -np 3 sh -c 'echo $COLLSIM_RANK:$MPI_LOCALRANKID/
 same "devices behind a wrapper" "$(on_round -np 1 env CUDA_VISIBLE_DEVICES=1,7,0 ./devices count)" "1 cudaSuccess"
 same "devices with the real ones hidden" "$(CUDA_VISIBLE_DEVICES='' on_round -np 1 ./devices count)" "2 cudaSuccess"
 same "devices without GPUs" "$(smpirun -np 1 ./devices count 2>errors.txt)" "0 cudaErrorNoDevice"
-grep -q 'this platform has no GPUs' errors.txt || fail "no note on a platform without GPUs"
+said 'this platform has no GPUs'
 
 fails_with 2 "unknown smpi/gpu-transfer 'fast'" 'direct staged' -- smpirun -np 1 --cfg=smpi/gpu-transfer:fast ./devices
 fails_with 2 "unknown smpi/gpu-kernels" -- smpirun -np 1 --cfg=smpi/gpu-kernels:yes ./devices

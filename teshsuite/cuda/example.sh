@@ -11,4 +11,4 @@ for transfer in direct staged; do
     grep -q '^16 GPUs: .* 0 wrong results' $transfer.txt || fail "wrong results when $transfer"
     same "where reductions ran" "$(jq '.reductions | .host > 0 and .cuda == 0' $transfer.json)" true
 done
-awk 'NR == 1 { direct = $3 } END { exit !($3 > 1.5 * direct) }' direct.txt staged.txt || fail "staging is not slower"
+holds "staging is slower" "$(cut -d' ' -f3 staged.txt) > 1.5 * $(cut -d' ' -f3 direct.txt)"

@@ -9,11 +9,6 @@ on_round() {
     timeout 60 smpirun -platform "$HERE/round.xml" "$EXACT" --cfg=smpi/wtime:0 --cfg=smpi/cuda-runtime:none "$@"
 }
 
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
 need_toolkit() {
     [ -e "$BUILD/lib/collsim/cuda-kernels.so" ] || skip "built without CUDA"
 }

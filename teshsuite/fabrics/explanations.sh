@@ -26,7 +26,7 @@ for case in 'cpu-infiniband 256 host' 'dgx-h100 256 gpu' 'fat-tree-64 160 host';
     read -r platform ranks buffers <<<"$case"
     ring=(allreduce ring "$ranks" 40MiB '' --platform "$platform" --buffers "$buffers")
     skipping=$(explained "$figures" "${ring[@]}")
-    grep -q 'skip ahead' errors.txt || fail "the ring on $platform does not skip"
+    said 'skip ahead'
     jq -en --argjson a "$skipping" --argjson b "$(explained "$figures" "${ring[@]}" --every-step)" \
         '[$a, $b] | transpose | all((.[0] - .[1] | fabs) <= 0.02 * ([.[1], 1] | max))' >output.txt ||
         fail "skipping on $platform changes the explanation to $skipping"
@@ -38,6 +38,7 @@ for collective in allreduce alltoall allgather bcast reduce reduce_scatter_block
     for machine in "${machines[@]}"; do
         read -ra options <<<"$machine"
         collsim bench $collective --algorithm all --bytes 64,1536KiB --explain --json "${options[@]}" >rows.json 2>errors.txt
+        holds "$collective has several rows" "$(jq length rows.json) >= 4"
         same "what beats the bound of $collective with $machine" "$(jq -c '[.[] | select(.explanation |
             .over_lower_bound < 1 or (.shares | add - 1 | fabs) > 1e-9) | [.algorithm, .np, .bytes]]' rows.json)" '[]'
     done
@@ -68,6 +69,6 @@ printf '%s\n' '0 compute 2e6' "0 send 1 0 $MILLISECOND 6" '1 compute 1e6' "1 rec
 smpirun -replay trace.txt -explain --summary summary.json 2>errors.txt
 same "a replay" "$(jq -r ".explanation | $IN_MICROSECONDS" summary.json)" "1 1000 0 0 0 5000"
 close "its bound" "$(jq .explanation.lower_bound_s summary.json)" 0.001 1e-9
-grep -q 'computation 83.3%' errors.txt || fail "standard error has $(cat errors.txt)"
+said 'computation 83.3%'
 smpirun -np 16 -explain --summary summary.json "$EXACT" --cfg="${swap[4]} smpi/allreduce:rdb" ./pattern allreduce 1249984 1 >output.txt
 same "a program" "$(jq -r ".explanation | $IN_MICROSECONDS" summary.json)" "5 400 100 0 0 0"

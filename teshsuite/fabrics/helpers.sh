@@ -20,11 +20,6 @@ explained() {
     point ".explanation | $1" "${@:2}" --explain
 }
 
-# holds WHAT CONDITION: a condition on numbers, in awk's words.
-holds() {
-    awk "BEGIN { exit !($2) }" || fail "$1: not $2"
-}
-
 # refused PATTERN SETTINGS [OPTION]...
 refused() {
     fails_with 2 "$1" -- collsim bench barrier --np 4 "--cfg=$2" "${@:3}"

@@ -12,12 +12,13 @@ endless=(collsim bench allreduce --np '2,2048' --bytes 4 --algorithm rdb --itera
 # The note on skipping comes with the first row, whatever the format.
 for format in --csv --json; do
     collsim bench allreduce --np 256,8192 --bytes 1GiB,4 --algorithm ring,lr --iterations 4 $format >rows.txt 2>errors.txt &
-    until grep -qs 'skip ahead' errors.txt; do sleep 0.05; done
+    await grep -qs 'skip ahead' errors.txt || true
     kill $!
     status=0
     wait $! || status=$?
     same "the status" $status 143
-    grep -q 'stopped by a signal' errors.txt || fail "standard error has $(cat errors.txt)"
+    said 'skip ahead'
+    said 'stopped by a signal'
     grep -q 1073741824 rows.txt || fail "$format lost the first row"
     rm errors.txt
 done
@@ -25,10 +26,7 @@ same "the JSON" "$(jq '.[0].np' rows.txt)" 256
 
 # script lends it a terminal.
 TERM=xterm script -qfec "echo \$\$ >pid.txt; exec ${endless[*]}" screen.txt >output.txt </dev/null &
-for _ in $(seq 600); do
-    ! grep -qs '1 of 2 points, simulated' screen.txt || break
-    sleep 0.1
-done
+await grep -qs '1 of 2 points, simulated' screen.txt || true
 kill "$(cat pid.txt)"
 wait $! || true
 grep -q '1 of 2 points, simulated' screen.txt || fail "the terminal shows $(cat screen.txt)"

@@ -53,4 +53,4 @@ echo "<platform version='4.1'><cluster id='c' prefix='n' suffix='' radical='0-3'
       topology='TORUS' topo_parameters='2,2'/></platform>" >torus.xml
 fails_with 2 'no route from n0 to itself' -- collsim bench barrier --np 4 --ppn 2 --platform torus.xml
 timed barrier default 8 0 "$TREE fabric/oversubscription:4" >output.txt
-grep -q 'oversubscription is 1:1, not 4:1' errors.txt || fail "one switch passes for 4:1"
+said 'oversubscription is 1:1, not 4:1'

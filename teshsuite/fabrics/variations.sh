@@ -59,7 +59,7 @@ random() {
 }
 same "random nodes" "$(random 1 | xargs -n 1 | uniq -c | awk '{ print $1 }' | xargs)" "2 2 2"
 same "the same seed" "$(random 1)" "$(random 1)"
-[ "$(random 1)" != "$(random 2)" ] || fail "the seed does not move the ranks"
+differ "the places of two seeds" "$(random 1)" "$(random 2)"
 cyclic=(allreduce --algorithm ring --bytes 1MiB --platform a100x4 --cfg=fabric/placement:cyclic --csv)
 same "cyclic for each --np" "$(collsim bench "${cyclic[@]}" --np 8,16 | sed -n 2p)" \
     "$(collsim bench "${cyclic[@]}" --np 8 | sed -n 2p)"

@@ -4,11 +4,6 @@
 source "$SRC/teshsuite/fabrics/helpers.sh"
 smpicc -o pattern "$SRC/teshsuite/programs/pattern.c"
 
-simulated() {
-    smpirun -quiet --summary summary.json "$@" >output.txt
-    jq '.simulated_time_s * 1e6' summary.json
-}
-
 pair=(bcast binomial_tree 2 "$MILLISECOND")
 close "a slow cable" "$(timed "${pair[@]}" what-if/slow-link:node-1)" 2001 1e-9
 close "one direction" "$(timed "${pair[@]}" 'what-if/slow-link:node-0/up what-if/link-slowdown:10')" 10001 1e-9
@@ -32,8 +27,8 @@ overheads='smpi/os:0:1e-5:0 smpi/ois:0:1e-5:0'
 close "a slow root" "$(timed bcast binomial_tree 2 4 "$overheads what-if/slow-rank:0 what-if/rank-slowdown:3")" 31 1e-4
 close "a slow leaf" "$(timed bcast binomial_tree 2 4 "$overheads what-if/slow-rank:1")" 11 1e-3
 printf '%s\n' '0 compute 2e6' '0 send 1 0 0 6' '1 recv 0 0 0 6' '1 compute 1e6' >trace.txt
-close "in a replay" "$(simulated -replay trace.txt --cfg="$overheads what-if/slow-rank:0")" 5021 1e-6
-close "its other rank" "$(simulated -replay trace.txt --cfg="$overheads what-if/slow-rank:1")" 4011 1e-6
+close "in a replay" "$(simulated -replay trace.txt --cfg="$overheads what-if/slow-rank:0")" 5021e-6 1e-6
+close "its other rank" "$(simulated -replay trace.txt --cfg="$overheads what-if/slow-rank:1")" 4011e-6 1e-6
 
 # At 8:1 a leaf has one uplink. Nodes 12 to 15 of the second job share their leaf with the ranks 8 to 11.
 thin="$TREE fabric/oversubscription:8 fabric/nodes:24"
@@ -48,8 +43,8 @@ all="$thin fabric/routing:ecmp fabric/placement:random what-if/second-job:8 what
 all+=" what-if/slow-rank:random $overheads smpi/alltoall:pair"
 expected=$(timed alltoall pair 12 100000 "$all")
 close "a program under all of them" "$(simulated -np 12 "$EXACT" --cfg="$all" -trace-ti ./pattern alltoall 100000 1)" \
-    "$expected" 1e-3
-close "its replay" "$(simulated -replay smpi_simgrid.txt --cfg="$all")" "$expected" 1e-3
+    "${expected}e-6" 1e-3
+close "its replay" "$(simulated -replay smpi_simgrid.txt --cfg="$all")" "${expected}e-6" 1e-3
 printf '%s\n' '0 recv 1 0 1' '1 recv 0 0 1' '0 send 1 0 1' '1 send 0 0 1' >stuck.txt
 fails_with 3 'deadlock at 0.000000000 s' -- smpirun -replay stuck.txt --cfg=what-if/second-job:2
 

@@ -5,7 +5,7 @@ source "$SRC/teshsuite/helpers.sh"
 
 # time_of PLATFORM OPTION...
 time_of() {
-    collsim bench allgather --algorithm ring --bytes 1MiB --csv --platform "$@" 2>log.txt | awk -F, 'NR == 2 { print $6 }'
+    bench_us allgather --algorithm ring --bytes 1MiB --platform "$@" 2>log.txt
 }
 
 # agree PLATFORM EXPANDED OPTION...

@@ -1,21 +1,10 @@
 check_PROGRAMS += teshsuite/inputs/readers
 SCRIPT_TESTS += \
-    teshsuite/inputs/includes.sh \
     teshsuite/inputs/locale.sh \
     teshsuite/inputs/outputs.sh \
     teshsuite/inputs/platforms.sh \
     teshsuite/inputs/public.sh \
     teshsuite/inputs/saved.sh
-EXTRA_DIST += .ci/includes
-
-# A finding gets a status that no test expects. Signals stay signals, since tests kill ranks on purpose. Leaks are left
-# to the fuzzer: SimGrid never frees its platform, nor an MPI program all its objects. SimGrid's module has its own copy
-# of libbase, so a name may be defined twice.
-if WITH_SANITIZERS
-ASAN_RULES = exitcode=86:handle_segv=0:detect_leaks=0:detect_odr_violation=1:allocator_may_return_null=1
-AM_TESTS_ENVIRONMENT += export SANITIZED=yes G_SLICE=always-malloc UBSAN_OPTIONS=exitcode=86:print_stacktrace=1 \
-    ASAN_OPTIONS=$(ASAN_RULES):verify_asan_link_order=0:malloc_context_size=8;
-endif
 
 # Clang builds the folders that parse again, with coverage. Whatever else they call comes from the ordinary library.
 FUZZED = src/base/*.c src/platform/*.c src/platform/*/*.c src/colls/choice.c src/colls/selectors/ompi_rules.c \

@@ -2,7 +2,7 @@
 # requires: localedef
 # A locale with a decimal comma changes neither what we read nor what we write.
 source "$SRC/teshsuite/helpers.sh"
-localedef -i de_DE -f ISO-8859-1 ./de_DE || exit 77
+localedef -i de_DE -f ISO-8859-1 ./de_DE || skip "it requires the sources of the locales"
 german() { LOCPATH=$PWD LC_ALL=de_DE "$@"; }
 same "the locale" "$(german env printf %.1f 1)" 1,0
 
@@ -13,7 +13,6 @@ END
 smpicc -o one_message "$SRC/teshsuite/programs/one_message.c"
 while read -ra command; do
     same "${command[*]}" "$(german "${command[@]}" 2>&1 </dev/null | sort)" "$("${command[@]}" 2>&1 </dev/null | sort)"
-    "${command[@]}" &>/dev/null </dev/null || fail "${command[*]} fails"
 done <<END
 collsim bench bcast --np 2 --bytes 1.5KiB --platform typed.xml --cfg=network/latency-factor:1.5 --csv
 collsim bench bcast --np 2 --bytes 1.5KiB --platform typed.xml --cfg=network/latency-factor:1.5 --json --engine simgrid

@@ -12,7 +12,7 @@ same "values in any case" "$("${bench[@]}" typed.xml)" "$("${bench[@]}" "$seeds/
 refused() {
     sed "$2" "$1" >bad.xml
     fails_with 2 "${@:3}" -- "${bench[@]}" bad.xml
-    ! grep -iE 'backtrace|assert' errors.txt || fail "a library's backtrace reached the user"
+    none "failed assertion" "$(matching -i assert errors.txt)"
 }
 refused "$seeds/nodes.xml" '15s/latency/latancy/' "bad.xml:15: .*'latancy'.* latency"
 refused "$seeds/nodes.xml" '14s/<//' "bad.xml:4: .*router id=.*outside any tag"

@@ -11,17 +11,22 @@ enter_public_folder() {
     cd "$public" || exit
 }
 
-# use_installation BIN PREFIX LIBDIR: runs use.sh with no privileges, and with nothing of ours in the environment.
-use_installation() {
-    local home drop=()
-    home=$(mktemp -d "$public/home.XXXX")
-    cp "$SRC/teshsuite/install/use.sh" "$SRC/teshsuite/helpers.sh" "$home"
+# as_user HOME COMMAND...: runs it in that folder with no privileges, and with nothing of ours in the environment.
+as_user() {
+    local drop=()
     if [ "$(id -u)" = 0 ]; then
-        chown nobody "$home"
+        chown -R nobody "$1"
         drop=(setpriv --reuid nobody --regid "$(id -g nobody)" --clear-groups)
     fi
-    "${drop[@]}" env -i -C "$home" HOME="$home" PATH="$1:/usr/local/bin:/usr/bin:/bin" \
-        timeout 300 bash -euo pipefail use.sh "$2" "$3"
+    "${drop[@]}" env -i -C "$1" HOME="$1" PATH=/usr/local/bin:/usr/bin:/bin "${@:2}"
+}
+
+# use_installation BIN PREFIX LIBDIR
+use_installation() {
+    local home
+    home=$(mktemp -d "$public/home.XXXX")
+    cp "$SRC/teshsuite/install/use.sh" "$SRC/teshsuite/helpers.sh" "$home"
+    as_user "$home" timeout 300 bash -euo pipefail use.sh "$@"
 }
 
 # blocks_of LANGUAGE PAGE: the lines of its code blocks in that language.

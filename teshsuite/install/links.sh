@@ -6,7 +6,7 @@ prose_of() {
     awk '/^ *```/ { inside = !inside; next } !inside' "$1"
 }
 links_in() {
-    grep -oP '\]\(\K(?![a-z]+://)[^)]+' || true
+    matching -oP '\]\(\K(?![a-z]+://)[^)]+'
 }
 anchors_of() {
     prose_of "$1" | sed -nE 's/^#+ //p' | tr '[:upper:] ' '[:lower:]-' | tr -cd '[:alnum:]_\n-'
@@ -35,4 +35,4 @@ printf '## Manual\n| [a](doc/a.md#the-top) [b](doc/gone.md) [a](doc/a.md) |\n' >
 printf '# The top\n[down](#bottom) [web](https://example.org/)\n' | tee doc/a.md >doc/b.md
 same "the faults of a bad manual" "$(faults_in . | wc -l)" 4
 
-! faults_in "$SRC" | grep . || fail "mend those"
+none "fault in the manual" "$(faults_in "$SRC")"

@@ -1,5 +1,6 @@
 SCRIPT_TESTS += \
     teshsuite/install/completion.sh \
+    teshsuite/install/includes.sh \
     teshsuite/install/links.sh \
     teshsuite/install/man_pages.sh \
     teshsuite/install/staged.sh \

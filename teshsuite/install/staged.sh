@@ -10,8 +10,7 @@ value_of() {
 prefix=$(value_of prefix) bindir=$(value_of bindir) libdir=$(value_of libdir)
 if [ "$bindir" != "$prefix/bin" ] || [ "$(dirname "$libdir")" != "$prefix" ] ||
     [ "$(value_of docdir)" != "$prefix/share/doc/collsim" ]; then
-    echo "skipped: it requires the usual folders below the prefix"
-    exit 77
+    skip "it requires the usual folders below the prefix"
 fi
 
 mkdir -p "taken$bindir"
@@ -24,14 +23,14 @@ done
 make -s -C "$BUILD" install DESTDIR="$PWD/stage"
 moved="$PWD/my tools"
 mv "stage$prefix" "$moved"
-same "files outside the prefix" "$(find stage ! -type d | wc -l)" 0
+none "file outside the prefix" "$(find stage ! -type d)"
 for file in doc/collsim/{COPYING,README.md,doc/smpirun.md} bash-completion/completions/{collsim,smpirun}.bash; do
     [ -s "$moved/share/$file" ] || fail "$file is not installed"
 done
 for program in "$moved"/bin/*; do
     [ -s "$moved/share/man/man1/${program##*/}.1" ] || fail "$program has no man page"
 done
-same "links out of the installation" "$(find "$moved" -lname '/*' | wc -l)" 0
+none "link out of the installation" "$(find "$moved" -lname '/*')"
 use_installation "$moved/bin" "$moved" "$moved/${libdir##*/}"
 
 if command -v nvcc; then
@@ -49,4 +48,4 @@ done
 
 mv "$moved" "stage$prefix"
 make -s -C "$BUILD" uninstall DESTDIR="$PWD/stage"
-! find stage ! -type d -o -name collsim | grep . || fail "make uninstall left those"
+none "file left by make uninstall" "$(find stage ! -type d -o -name collsim)"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# use.sh PREFIX LIBDIR: what a user does with an installation whose programs are on the PATH.
+# use.sh BIN PREFIX LIBDIR: what a user does with an installation.
 source helpers.sh
-prefix=$1 libdir=$2
+PATH=$1:$PATH prefix=$2 libdir=$3
 examples=$prefix/share/doc/collsim/examples
 [ "$(id -u)" != 0 ] || fail "this must run without privileges"
 
@@ -38,7 +38,7 @@ done
 # Between them these load each of our libraries, in forked ranks and in ranks behind a wrapper.
 smpirun -np 2 -platform dgx-h100 -wrapper env --summary gpus.json ./alltoall 2>errors.txt
 smpirun -np 2 -platform fat-tree-64 --engine simgrid --timeline timeline.json ./alltoall 2>>errors.txt
-! grep -v '^smpirun: ' errors.txt || fail "the loader complained"
+none "complaint of the loader" "$(matching -v '^smpirun: ' errors.txt)"
 grep -q '"alltoall"' gpus.json || fail "the ranks did not reach the simulator"
 grep -q Alltoall timeline.json || fail "the ranks were not traced"
 HWLOC_SYNTHETIC='package:1 core:2 pu:1' collsim platform from-hwloc --gpus 2 --gpu-model 'NVIDIA H200' -o node.xml

@@ -16,9 +16,10 @@ for page in README.md doc/tutorial.md doc/from-simgrid.md; do
     ln -s "$BUILD" "$folder/build"
     blocks_of sh "$SRC/$page" | grep -vE '^(\./bootstrap|autoreconf) ' >commands.sh
     (cd "$folder" && timeout 600 sh -ex ../commands.sh) 2>&1 | tee "$folder.txt"
-    ! blocks_of text "$SRC/$page" | without_fitted_numbers | grep -vxF -f <(without_fitted_numbers <"$folder.txt") ||
-        fail "$page shows those lines, which its commands do not print"
-    ! blocks_of ini "$SRC/$page" | grep -vxF -f <(cat "$SRC"/examples/*/*.ini) || fail "$page misquotes those lines"
+    grep -q '^+ ' "$folder.txt" || fail "$page has no commands"
+    none "line in $page that its commands do not print" \
+        "$(blocks_of text "$SRC/$page" | without_fitted_numbers | matching -vxF -f <(without_fitted_numbers <"$folder.txt"))"
+    none "misquoted line in $page" "$(blocks_of ini "$SRC/$page" | matching -vxF -f <(cat "$SRC"/examples/*/*.ini))"
 done
 
 for file in README/out/report.html tutorial/{cluster.svg,fit.svg,results/report.html}; do
@@ -29,11 +30,8 @@ done
 time_of() {
     awk -v name="$1" -v bytes="$2" '$2 == name && $5 == bytes { print $6; exit }' tutorial.txt
 }
-is_less() {
-    awk -v a="$2" -v b="$3" 'BEGIN { exit !(a != "" && a + 0 < b + 0) }' || fail "$1: $2 is not below $3"
-}
-is_less "rdb on short vectors" "$(time_of rdb 1024)" "$(time_of ring 1024)"
-is_less "the ring on long vectors" "$(time_of ring 67108864)" "$(time_of rdb 67108864)"
-is_less "NCCL's rings" "$(time_of nccl 67108864)" "$(time_of ring 67108864)"
+holds "rdb wins on short vectors" "$(time_of rdb 1024) < $(time_of ring 1024)"
+holds "the ring wins on long vectors" "$(time_of ring 67108864) < $(time_of rdb 67108864)"
+holds "NCCL's rings beat it" "$(time_of nccl 67108864) < $(time_of ring 67108864)"
 mapfile -t errors < <(awk '$3 == "all" && $4 == "predicted" { print $6 }' tutorial.txt)
-is_less "twice the error after the fit" "$(awk -v error="${errors[1]}" 'BEGIN { print 2 * error }')" "${errors[0]}"
+holds "the fit halves the error" "2 * ${errors[1]} < ${errors[0]}"

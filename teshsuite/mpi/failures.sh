@@ -4,18 +4,11 @@ source "$SRC/teshsuite/helpers.sh"
 smpicc -o misbehave "$SRC/teshsuite/programs/misbehave.c"
 ulimit -c 0
 
-is_alive() {
-    [ -e "/proc/$1" ] && ! grep -qs '^State:.*Z' "/proc/$1/status"
-}
-
 # The ranks print their process ids.
 all_gone() {
     local pid
     while read -r pid; do
-        for _ in $(seq 100); do
-            is_alive "$pid" || continue 2
-            sleep 0.1
-        done
+        ! await has_ended "$pid" || continue
         kill -KILL "$pid"
         fail "process $pid was left behind"
     done <output.txt
@@ -55,21 +48,22 @@ ends 1 'rank 0 called MPI_Allreduce.*int' 'rank 1 called MPI_Allreduce.*float' -
 ends 1 'rank 1 called MPI_Gatherv, sending 8 bytes' 'rank 0 called MPI_Gatherv, expecting 4' -- "${run[@]}" block
 ends 1 'rank 0 called MPI_Bcast' 'rank 1 called MPI_Finalize' -- "${run[@]}" missing
 
-# Job control, or a command in the background would ignore SIGINT.
-set -m
+# These ranks spin for ever, so they must go even if the test fails.
+trap '[ -z "$(jobs -p)" ] || kill -KILL $!' EXIT
 for case in {INT,TERM,KILL}:true KILL:exec; do
     signal=${case%:*}
     : >output.txt
-    # Behind a shell, and as smpirun's own children.
-    smpirun -np 2 sh -c "${case#*:}"' ./misbehave nothing busy; ./misbehave nothing busy; true' >output.txt &
-    until [ "$(wc -l <output.txt)" -eq 2 ]; do sleep 0.05; done
+    # Behind a shell, and as smpirun's own children. A command in the background would ignore SIGINT.
+    env --default-signal smpirun -np 2 sh -c "${case#*:}"' ./misbehave nothing busy; ./misbehave nothing busy; true' \
+        >output.txt &
+    await awk 'END { exit NR < 2 }' output.txt || fail "the ranks did not start"
     kill "-$signal" $!
+    await has_ended $! || fail "smpirun outlives SIG$signal"
     status=0
     wait $! || status=$?
     same "the status after SIG$signal" $status $((128 + $(kill -l "$signal")))
     all_gone
 done
-set +m
 
 fails_with 2 'rank [01] exited without calling our MPI_Init' -- smpirun -np 2 true
 fails_with 2 'allows fewer than [0-9]+; collsim bench' -- smpirun -np 4194304 -platform fat-tree-64 absent

@@ -4,7 +4,7 @@ source "$SRC/teshsuite/helpers.sh"
 
 # ran COLLECTIVE ROW PLATFORM RANKS SIZES [OPTION]...
 ran() {
-    collsim bench "$1" --algorithm "$2" --platform "$3" --np "$4" --bytes "$5" --csv "${@:6}" 2>/dev/null |
+    collsim bench "$1" --algorithm "$2" --platform "$3" --np "$4" --bytes "$5" --csv "${@:6}" |
         tail -n +2 | cut -d, -f3 | sed 's/nccl_//' | xargs
 }
 
@@ -13,7 +13,7 @@ ran() {
 same "two GPUs" "$(ran allreduce nccl dgx-a100 2 512KiB,1MiB)" "ring_ll ring_simple"
 same "four GPUs" "$(ran allreduce nccl dgx-a100 4 1MiB:8MiB)" "ring_ll ring_ll128 ring_ll128 ring_simple"
 same "the whole output counts" "$(ran allgather nccl dgx-a100 4 256KiB,512KiB)" "ring_ll ring_simple"
-same "no LL128 on PCIe" "$(ran allreduce nccl pcie-gpu 8 256KiB:4MiB | grep -c ll128)" 0
+none "LL128 on PCIe" "$(ran allreduce nccl pcie-gpu 8 256KiB:4MiB | matching ll128)"
 same "protocols by hand" "$(ran allreduce nccl_ring dgx-a100 4 4,1GiB --cfg=nccl/protocols:LL128)" "ring_ll128 ring_ll128"
 
 same "Hopper" "$(ran allreduce nccl dgx-h100 2,8,16 1GiB)" "ring_simple nvls nvls_tree"
@@ -28,7 +28,7 @@ same "what NCCL lacks" "$(ran gather nccl dgx-h100 8 1KiB)" "$(ran gather ompi d
 same "no GPUs" "$(ran allreduce nccl fat-tree-64 8 1GiB)" "$(ran allreduce ompi fat-tree-64 8 1GiB)"
 same "hosts as GPUs" "$(ran allreduce nccl fat-tree-64 8 1GiB --cfg=nccl/rings:1)" ring_simple
 same "automatic on GPUs" "$(ran allreduce automatic dgx-h100 8 1GiB --buffers gpu --cfg=smpi/gpu-reduce-rate:500GBps)" nvls
-[ "$(ran allreduce automatic dgx-h100 8 1GiB)" != nvls ] || fail "automatic took NCCL for buffers on hosts"
+differ "automatic on hosts and on GPUs" "$(ran allreduce automatic dgx-h100 8 1GiB)" nvls
 
 refused() {
     fails_with 2 "$2" -- collsim bench allreduce --platform dgx-h100 --np 2 --bytes 4 --algorithm nccl "$1"

@@ -25,6 +25,6 @@ done
 for collective in allreduce allgather bcast alltoall; do
     theirs=$(smpirun -quiet -platform dgx-h100 -np 16 "$EXACT" --cfg=smpi/coll-selector:nccl ./cases times \
         "$collective:65536:0:-" | cut -d' ' -f3 | sort -g | tail -n 1)
-    close "$collective in a program" "$theirs" "$(collsim bench "$collective" --platform dgx-h100 --np 16 --bytes 256KiB \
-        --algorithm nccl --csv 2>/dev/null | tail -n 1 | cut -d, -f6)" 0.002
+    close "$collective in a program" "$theirs" \
+        "$(bench_us "$collective" --platform dgx-h100 --np 16 --bytes 256KiB --algorithm nccl)" 0.002
 done

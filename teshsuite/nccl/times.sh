@@ -18,7 +18,7 @@ free+=(--cfg=nccl/ll-network-rate:1e15)
 # field NUMBER COLLECTIVE ROW PLATFORM RANKS BYTES [OPTION]...
 field() {
     collsim bench "$2" --algorithm "$3" --platform "$4" --np "$5" --bytes "$6" --buffers gpu --csv "${free[@]}" \
-        "${@:7}" 2>/dev/null | tail -n 1 | cut -d, -f"$1"
+        "${@:7}" | tail -n 1 | cut -d, -f"$1"
 }
 micros() { field 6 "$@"; }
 bus() { field 8 "$@"; }

@@ -2,13 +2,9 @@
 # What reductions, copies and the entry into a collective add to MPI's algorithms.
 source "$SRC/teshsuite/helpers.sh"
 
-micros() {
-    collsim bench "$@" --csv 2>/dev/null | tail -n 1 | cut -d, -f6
-}
-
 # adds WHAT MICROSECONDS SETTING ARGUMENT...: against the same key at 0
 adds() {
-    close "$1" "$(awk -v a="$(micros "${@:4}" "--cfg=$3")" -v b="$(micros "${@:4}" "--cfg=${3%:*}:0")" \
+    close "$1" "$(awk -v a="$(bench_us "${@:4}" "--cfg=$3")" -v b="$(bench_us "${@:4}" "--cfg=${3%:*}:0")" \
         'BEGIN { print a - b }')" "$2" 0.001
 }
 
@@ -27,7 +23,7 @@ adds "a copy and three reductions on a GPU" 5666.7 smpi/gpu-reduce-rate:1GBps "$
 adds "their four kernels" 40 smpi/gpu-launch:10us "${ring[@]}"
 nccl=(allreduce --algorithm nccl --platform mi250x --np 4 --bytes 4MB --buffers gpu)
 same "NCCL, which has its own costs" \
-    "$(micros "${nccl[@]}" "--cfg=smpi/gpu-launch:1ms smpi/coll-overhead:1ms smpi/gpu-transfer:staged")" "$(micros "${nccl[@]}")"
+    "$(bench_us "${nccl[@]}" "--cfg=smpi/gpu-launch:1ms smpi/coll-overhead:1ms smpi/gpu-transfer:staged")" "$(bench_us "${nccl[@]}")"
 
 # Copies that are left out without payload take the same time with it.
 smpicc -O1 -o cases "$SRC/teshsuite/algorithms/cases.c"
@@ -36,5 +32,5 @@ for row in alltoall:bruck alltoall:rdb allreduce:rab2 reduce_scatter_block:mpich
     collective=${row%:*}
     close "$row in a program" "$(smpirun -quiet -np 4 "$EXACT" "$costs" "--cfg=smpi/$row" ./cases times \
         "$collective:1001:0:-" | cut -d' ' -f3 | sort -g | tail -n 1)" \
-        "$(micros "$collective" --algorithm "${row#*:}" --np 4 --bytes 4004 "$costs")" 0.001
+        "$(bench_us "$collective" --algorithm "${row#*:}" --np 4 --bytes 4004 "$costs")" 0.001
 done

@@ -15,7 +15,7 @@ for algorithm in bruck pair; do
         close "form $form of $name" "$time" "$blocking" 0.01
     done <$algorithm.txt
 done
-[ "$(grep '^Alltoall 4' bruck.txt)" != "$(grep '^Alltoall 4' pair.txt)" ] || fail "the flag changes nothing"
+differ "the times of two algorithms" "$(grep '^Alltoall 4' bruck.txt)" "$(grep '^Alltoall 4' pair.txt)"
 
 # As in SimGrid, the default allreduce leaves a derived datatype to the ompi selector, whatever the operation.
 smpicc -x c -o derived - <<'SOURCE'

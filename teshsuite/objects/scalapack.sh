@@ -2,10 +2,7 @@
 # Debian's ScaLAPACK testers for MPICH, as installed, on 4 ranks: a few, or with SCALAPACK_TESTERS=all every one.
 source "$SRC/teshsuite/helpers.sh"
 folder=$(echo /usr/lib/*/scalapack/mpich-tests)
-[ -d "$folder" ] || {
-    echo "skipped: scalapack-mpi-test is missing"
-    exit 77
-}
+[ -d "$folder" ] || skip "it requires scalapack-mpi-test"
 export OPENBLAS_NUM_THREADS=1
 find /usr/share/scalapack -name '*.dat' -exec cp {} . \;
 

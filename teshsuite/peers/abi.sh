@@ -26,7 +26,8 @@ macros smpicc >constants.txt
 } >values.c
 smpicc -o our_values values.c
 mpicc.mpich -o their_values values.c
-diff <(./our_values) <(./their_values) || fail "constants or layouts differ from MPICH's"
+./our_values >ours.txt
+./their_values | diff ours.txt - || fail "constants or layouts differ from MPICH's"
 
 # A prototype that differs from MPICH's is a conflicting declaration.
 {
@@ -41,12 +42,13 @@ symbols() {
     nm -D --defined-only "$1" | awk '$3 ~ /^P?MPI_/ { print $3 }' | sort
 }
 theirs=$(mpicc.mpich -print-file-name=libmpich.so.12)
-missing=$(comm -13 <(symbols "$BUILD/lib/collsim/libmpich.so.12") <(symbols "$theirs"))
-[ -z "$missing" ] || fail "we do not export: $missing"
+symbols "$theirs" >symbols.txt
+grep -qx PMPI_Init symbols.txt
+none "symbol that only MPICH exports" "$(symbols "$BUILD/lib/collsim/libmpich.so.12" | comm -13 - symbols.txt)"
 
 needed() {
     readelf -d "$BUILD/lib/collsim/$1" | sed -n 's/.*NEEDED.*\[\(.*\)\]/\1/p' |
-        grep -vE "^(libc\.|libm\.|ld-${SANITIZED:+|libasan|libubsan})"
+        matching -vE "^(libc\.|libm\.|ld-${SANITIZED:+|libasan|libubsan})"
 }
 same "what libmpi.so.12 needs" "$(needed libmpi.so.12)" libmpich.so.12
-[ -z "$(needed libmpich.so.12)" ] || fail "the MPI library needs more than the C library: $(needed libmpich.so.12)"
+none "need beyond the C library" "$(needed libmpich.so.12)"

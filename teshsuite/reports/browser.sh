@@ -3,10 +3,10 @@
 # Reports of several kinds of study, as headless Chromium lays them out on a narrow screen and a wide one.
 source "$SRC/teshsuite/helpers.sh"
 
-# study NAME <LINES
+# study NAME [STATUS] <LINES
 study() {
     { echo '[study]' && cat; } >"$1.ini"
-    collsim plan "$1.ini" -o "$1" >"$1.txt" 2>&1 || [ -s "$1/report.html" ] || fail "no report: $(cat "$1.txt")"
+    fails_with "${2:-0}" -- collsim plan "$1.ini" -o "$1"
 }
 
 study grid <<'END'
@@ -48,7 +48,7 @@ cat >names.xml <<END
   <route src="$host" dst="other"><link_ctn id="$host"/></route>
 </zone></platform>
 END
-study names <<END
+study names 1 <<END
 title = $name.
 platform = names.xml
 collective = bcast
@@ -86,5 +86,5 @@ fact 'grid drawn' | grep -F '<marquee>`a`&|' >/dev/null || fail "the currency is
 
 # Without gnuplot and Graphviz, the rest of the report is still there.
 PATH=$BUILD/bin collsim plan step.ini -o step >step.txt 2>errors.txt
-grep -q 'picture is missing.*gnuplot' errors.txt || fail "no warning: $(cat errors.txt)"
+said 'picture is missing.*gnuplot'
 same "the notices in the page" "$(grep -c 'picture is missing' step/report.html)" 2

@@ -5,7 +5,7 @@ machine=(--platform cpu-infiniband --ppn 4)
 sizes=4,256,16KiB,1MiB
 collsim tune "${machine[@]}" --np 16,12,16 --bytes $sizes --format ompi -o rules.txt --csv >points.csv 2>errors.txt
 same "the header" "$(head -1 points.csv)" collective,np,bytes,default,default_us,tuned,tuned_us,gain
-grep -q 'warning: .* does not commute' errors.txt || fail "no warning of the order: $(cat errors.txt)"
+said 'warning: .* does not commute'
 
 # column FROM_THE_END: of the rows on standard input, whose names may hold commas.
 column() { tail -n +2 | awk -F, -v back="$1" '{ print $(NF - back) }'; }
@@ -31,8 +31,9 @@ same "untuned sizes" "$("${bench[@]}" --cfg=smpi/ompi-rules:rules.txt)" "$("${be
 collsim tune "${machine[@]}" --np 1,8 --bytes 1MiB --collectives reduce,allreduce --keep-order --format ompi \
     -o ordered.txt >output.txt 2>errors.txt
 grep -qi 'predicted gain' output.txt || fail "the gain is missing: $(cat output.txt)"
-! grep -E 'warning|# (ring|rabenseifner|chain|pipeline|binary|binomial)$' errors.txt ordered.txt ||
-    fail "--keep-order chose an algorithm that reorders"
+reordering='# (ring|rabenseifner|chain|pipeline|binary|binomial)$'
+grep -qE "$reordering" rules.txt
+none "reordering under --keep-order" "$(matching -E "warning|$reordering" errors.txt ordered.txt)"
 
 tune=(collsim tune --platform cpu-infiniband -o rules.txt)
 cp rules.txt before.txt

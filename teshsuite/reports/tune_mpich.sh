@@ -4,10 +4,7 @@
 # calls that break a winner's restrictions.
 source "$SRC/teshsuite/helpers.sh"
 source "$SRC/teshsuite/reports/tuned_traffic.bash"
-[[ $(mpichversion) =~ 4\.0\..*ch4:ucx ]] || {
-    echo "skipped: the oracle is MPICH 4.0 on UCX"
-    exit 77
-}
+[[ $(mpichversion) =~ 4\.0\..*ch4:ucx ]] || skip "the oracle is MPICH 4.0 on UCX"
 spy=(-D_GNU_SOURCE -rdynamic "$SRC/teshsuite/reports/mpich_spy.c")
 mpicc.mpich -O1 -o cases "$SRC/teshsuite/algorithms/cases.c" "${spy[@]}"
 echo 'void mca_common_monitoring_record_pml(void) {}' >unheard.c

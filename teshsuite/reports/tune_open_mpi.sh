@@ -3,20 +3,11 @@
 # Under a tuned file, real Open MPI sends the bytes and messages of the winners between each pair of ranks.
 source "$SRC/teshsuite/helpers.sh"
 source "$SRC/teshsuite/reports/tuned_traffic.bash"
-ompi_info --version | grep -q 'v4\.1\.' || {
-    echo "skipped: the oracle is Open MPI 4.1"
-    exit 77
-}
-mpicc.openmpi -O1 -rdynamic -o cases "$SRC/teshsuite/algorithms/cases.c"
+source "$SRC/teshsuite/algorithms/open_mpi.bash"
 
 # real RANKS MODE CASE...
 real() {
-    rm -rf out
-    timeout 300 mpirun.openmpi --allow-run-as-root --oversubscribe -np "$1" --mca mpi_yield_when_idle 1 \
-        --mca oob_tcp_if_include lo --mca btl self,vader --mca pml ob1,monitoring --mca pml_monitoring_enable 1 \
-        --mca coll_tuned_use_dynamic_rules 1 --mca coll_tuned_dynamic_rules_filename "$PWD/rules.txt" \
-        --output-filename out:nocopy ./cases "${@:2}" || fail "Open MPI did not complete: $(cat out/*/*/stderr)"
-    cat out/*/*/stdout | sort
+    open_mpi "$1" --mca coll_tuned_dynamic_rules_filename "$PWD/rules.txt" ./cases "${@:2}"
 }
 
 tune=(collsim tune --ppn 2 --np "${FULL:+2,4,8,}6" --format ompi -o rules.txt --csv)

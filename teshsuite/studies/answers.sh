@@ -38,7 +38,7 @@ says 'fastest algorithm is rdb at 8 B'
 
 study 'platform = round.xml' 'collective = scan' 'ranks = 2' 'size = 8' 'algorithms = all'
 plan
-grep -q 'all leaves out automatic' errors.txt || fail "no note of automatic: $(cat errors.txt)"
+said 'all leaves out automatic'
 sed -i 's/= all/= all, automatic/' study.ini
 plan
 same "all algorithms" "$(result '.algorithms | join(" ")')" "$(collsim bench scan --np 2 --bytes 8 --algorithm all --json 2>/dev/null |
@@ -96,7 +96,7 @@ same "the algorithms that the settings choose" "$(result '[.points[].algorithm]'
 # Four nodes of a leaf cannot have a third as many uplinks.
 study 'platform = cpu-infiniband' 'collective = barrier' 'nodes = 16' 'radix = 8' 'oversubscription = 1, 3'
 plan
-grep -q 'oversubscription is 4:1, not 3:1' errors.txt || fail "no note of the true ratio: $(cat errors.txt)"
+said 'oversubscription is 4:1, not 3:1'
 same "the assumptions with the true ratio" "$(result '[.assumptions[] | select(test("4:1, not 3:1"))] | length')" 1
 
 # Without a design that meets the target, the verdict, the report and the topology feature the same one.

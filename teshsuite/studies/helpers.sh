@@ -23,13 +23,3 @@ result() {
 says() {
     grep -qE -e "$1" output.txt || fail "the verdict does not say '$1': $(cat output.txt)"
 }
-
-# await SECONDS COMMAND...: until the command succeeds.
-await() {
-    local end=$((SECONDS + $1))
-    shift
-    until "$@"; do
-        [ "$SECONDS" -lt "$end" ] || return 1
-        sleep 0.1
-    done
-}

@@ -16,7 +16,7 @@ sound=('collective = allreduce' 'nodes = 4' 'sizes = 1KiB')
 refused '5: oversubscripton: unknown key.* oversubscription' "${sound[@]}" 'oversubscripton = 2'
 refused "5: nic-rate: .*'GiB'" "${sound[@]}" 'nic-rate = 200Gbps, 400GiB'
 refused "6: routing: unknown fabric/routing 'best'" "${sound[@]}" 'target = 3 apples' 'routing = best'
-grep -q 'study.ini:5: target' errors.txt || fail "only one of two mistakes is named"
+said 'study.ini:5: target'
 refused '5: .*already on line 4' "${sound[@]}" 'size = 8'
 refused '5: ppn: .*twice' "${sound[@]}" 'ppn = 1:8, 4'
 refused '5: seed: the value is missing' "${sound[@]}" 'seed ='

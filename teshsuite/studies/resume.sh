@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# requires: jq gnuplot dot cc script
+# requires: jq gnuplot dot script
 # Saved runs are used again, but never after a change to something that they depend on.
 source "$SRC/teshsuite/studies/helpers.sh"
 
@@ -63,9 +63,10 @@ interrupt() {
     rm -f held
     touch hold
     collsim plan study.ini -o out --jobs 1 2>/dev/null &
-    await 60 test -s held || fail "the third run never began"
+    await test -s held || fail "the third run never began"
     kill -KILL $!
     wait $! 2>/dev/null || true
+    await has_ended "$(cat held)" || fail "a rank outlives the study: $(rm hold && cat held)"
     rm hold
 }
 interrupt
@@ -77,7 +78,7 @@ reuses 0 "once a program's study is complete"
 
 touch hold
 TERM=xterm script --quiet --flush --return --command 'collsim plan study.ini -o out' screen >/dev/null </dev/null &
-await 60 grep -qs '\[#*\.*\] 2 of 3 runs' screen || fail "a terminal shows no progress: $(rm hold && cat screen)"
+await grep -qs '\[#*\.*\] 2 of 3 runs' screen || fail "a terminal shows no progress: $(rm hold && cat screen)"
 rm hold
 wait $!
 

@@ -3,11 +3,6 @@
 # A study under a real Slurm of one node, which this test starts on loopback, gives the results of a local one.
 source "$SRC/teshsuite/studies/helpers.sh"
 
-skip() {
-    echo "skipped: $*"
-    exit 77
-}
-
 # Slurm can be told to listen only on the address of the machine's name.
 host=$(hostname -s)
 address=$(getent ahostsv4 "$(hostname)" | awk 'NR == 1 { print $1 }') || true
@@ -51,7 +46,7 @@ no_jobs() {
 }
 stop() {
     local daemon
-    if [ -n "${ready:-}" ]; then scancel --partition=all && await 30 no_jobs; fi || true
+    if [ -n "${ready:-}" ]; then scancel --partition=all && await no_jobs; fi || true
     for daemon in "${daemons[@]}"; do
         kill "$daemon" 2>/dev/null && wait "$daemon"
     done || true
@@ -66,10 +61,10 @@ is_idle() {
 trap stop EXIT
 start munged --foreground --force --key-file="$cluster/key" --socket="$cluster/munge" --pid-file="$cluster/munged.pid" \
     --seed-file="$cluster/seed"
-await 20 test -S "$cluster/munge" || skip "munged does not start here: $(tail -n 3 "$cluster/munged.log")"
+await test -S "$cluster/munge" || skip "munged does not start here: $(tail -n 3 "$cluster/munged.log")"
 start slurmctld -D -c
 start slurmd -D -N node
-await 60 is_idle || skip "Slurm does not start here: $(tail -n 3 "$cluster"/slurm*.log)"
+await is_idle || skip "Slurm does not start here: $(tail -n 3 "$cluster"/slurm*.log)"
 ready=yes
 same "the addresses that Slurm listens on" \
     "$(ss -Htln "sport = :$port or sport = :$((port + 1))" | awk '{ sub(/:.*/, "", $4); print $4 }' | sort -u)" "$address"

@@ -4,4 +4,4 @@ SCRIPT_TESTS += \
     teshsuite/traces/replay.sh \
     teshsuite/traces/simgrid.sh \
     teshsuite/traces/views.sh
-EXTRA_DIST += teshsuite/traces/calls.c teshsuite/traces/helpers.sh teshsuite/traces/unusual.c
+EXTRA_DIST += teshsuite/traces/calls.c teshsuite/traces/unusual.c

@@ -1,13 +1,13 @@
 # shellcheck shell=bash
 # requires: jq
 # Each option of SimGrid's smpirun works, is noted as idle, or is refused with a reason.
-source "$SRC/teshsuite/traces/helpers.sh"
+source "$SRC/teshsuite/helpers.sh"
 smpicc -g -o unusual "$SRC/teshsuite/traces/unusual.c"
 
 simulated -np 3 -ppn 2 -map -no-privatize -keep-temps -tmpdir /nowhere -foreground -trace-file x ./unusual no >/dev/null
-says '\[rank 2\] -> node-1$'
+said '\[rank 2\] -> node-1$'
 for idle in -no-privatize -keep-temps -tmpdir -foreground tracing/filename; do
-    says "note: $idle has no effect"
+    said "note: $idle has no effect"
 done
 
 cat >wrap <<'END'
@@ -28,7 +28,7 @@ grep -q '^12 0.000 ' simgrid.trace || fail "the settings alone gave no trace wit
 simulated -np 2 --cfg="tracing/filename:two words tracing:yes tracing/smpi:yes" ./unusual no >/dev/null
 [ -s "two words" ] || fail "the key tracing was taken for part of the value before it"
 simulated -np 2 -trace -trace-ti ./unusual no >/dev/null
-says 'note: -trace has no effect beside -trace-ti'
+said 'note: -trace has no effect beside -trace-ti'
 fails_with 1 'cannot write /dev/full' 'cannot write /dev/./full' -- \
     smpirun -np 2 --timeline /dev/full --summary /dev/./full ./unusual no
 same "-git-version" "$(smpirun -git-version)" "$(smpirun -version)"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # requires: jq
 # Replays against hand calculations and against the recorded runs, and damaged traces.
-source "$SRC/teshsuite/traces/helpers.sh"
+source "$SRC/teshsuite/helpers.sh"
 smpicc -o calls "$SRC/teshsuite/traces/calls.c"
 smpicc -o unusual "$SRC/teshsuite/traces/unusual.c"
 
@@ -71,7 +71,7 @@ damaged 2 '6a 0 bcast 8\n1 bcast 9' 'bad.txt:8: .*the size.* at bad.txt:7'
 damaged 2 '6a 0 alltoallv 3 1 2 4 1 3\n1 alltoallv 7 3 4 9 5 4' 'bad.txt:8: .*the size.* at bad.txt:7'
 damaged 2 '5s/recv 0.*/recv -333 5 1\n1 recv -333 5 1/' 'bad.txt:5: the source -333'
 damaged 3 '5s/recv 0 5/recv 0 6/' 'bad.txt:5: rank 1 waits in MPI_Recv for rank 0 to send with tag 6'
-says 'bad.txt:4: rank 0 waits in MPI_Send for rank 1 to receive with tag 5'
+said 'bad.txt:4: rank 0 waits in MPI_Send for rank 1 to receive with tag 5'
 damaged 3 '2a 0 barrier
 6a 1 barrier' 'bad.txt:3: rank 0 waits in MPI_Barrier for rank 1'
 : >empty.txt
@@ -79,10 +79,10 @@ fails_with 2 'the trace empty.txt is empty' -- smpirun -replay empty.txt
 
 # What the format cannot hold is named, and what is left still replays.
 simulated -np 4 -trace-ti --cfg=smpi/test:1e-6 ./unusual communicators >/dev/null
-says 'MPI_Barrier on other ranks .* \(4 times\)'
-says 'MPI_Comm_split is left out \(4 times\)'
-says 'MPI_Issend is written as a standard send \(1 time\)'
-says 'MPI_Irecv that was cancelled'
-says 'MPI_Testall that completed no message'
+said 'MPI_Barrier on other ranks .* \(4 times\)'
+said 'MPI_Comm_split is left out \(4 times\)'
+said 'MPI_Issend is written as a standard send \(1 time\)'
+said 'MPI_Irecv that was cancelled'
+said 'MPI_Testall that completed no message'
 simulated -replay smpi_simgrid.txt >/dev/null
 grep -q '^2 recv 0 1073741824 1 6$' smpi_simgrid.txt_files/rank-2.txt || fail "the other communicator has no own tag"

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # requires: /usr/bin/smpirun jq
 # A trace from either simulator replays in both, to the same time within 1%.
-source "$SRC/teshsuite/traces/helpers.sh"
+source "$SRC/teshsuite/helpers.sh"
 "$SIMGRID_CC" -o theirs "$SRC/teshsuite/traces/calls.c"
 smpicc -o ours "$SRC/teshsuite/traces/calls.c"
 smpicc -o unusual "$SRC/teshsuite/traces/unusual.c"

@@ -1,15 +1,15 @@
 # shellcheck shell=bash
 # requires: jq pj_dump
 # Paje traces and timelines, against what the program itself measures.
-source "$SRC/teshsuite/traces/helpers.sh"
+source "$SRC/teshsuite/helpers.sh"
 smpicc -o calls "$SRC/teshsuite/traces/calls.c"
 smpicc -o unusual "$SRC/teshsuite/traces/unusual.c"
 
 plain=$(simulated -np 4 "$EXACT" ./calls 1000)
 sort output.txt >plain.txt
 printf 'first\r\nsecond\r\n' >remarks.txt
-traced=$(simulated -np 4 -ppn 2 "$EXACT" -trace -trace-grouped -trace-comment $'a\n12 "b' -trace-comment-file \
-    remarks.txt -trace-file grouped.trace ./calls 1000)
+simulated -np 4 -ppn 2 "$EXACT" -trace -trace-grouped -trace-comment $'a\n12 "b' -trace-comment-file \
+    remarks.txt -trace-file grouped.trace ./calls 1000 >/dev/null
 same "the comments" "$(head -4 grouped.trace | tr '\n' '|')" '# a|# 12 "b|# first|# second|'
 pj_dump grouped.trace >dump.txt
 same "the host of rank 3" "$(awk -F', ' '$1 == "Container" && $7 == "rank-3" { print $2 }' dump.txt)" node-1
@@ -47,9 +47,9 @@ same "the gaps between slices" "$(jq '[.traceEvents[] | select(.ph == "X")] | gr
 simulated -np 2 "$EXACT" --timeline t.json -analyze ./unusual persistent >/dev/null
 same "the persistent messages" "$(flows s .args.bytes)" '[150000,150000,150000,150000]'
 same "the sleeps" "$(flows X 'select(.name == "sleeping") | .dur')" '[2000,2000]'
-says 'sleeping +2 +0 +0.004000000'
-says 'MPI_Bcast +2 +6000 '
-says 'the largest [1-9][0-9]? MiB'
+said 'sleeping +2 +0 +0.004000000'
+said 'MPI_Bcast +2 +6000 '
+said 'the largest [1-9][0-9]? MiB'
 
 # A failed run leaves its trace, and a run that never starts keeps the old one.
 fails_with 3 deadlock -- smpirun -np 3 -trace --timeline t.json ./unusual deadlock

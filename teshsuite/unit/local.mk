@@ -1,1 +1,2 @@
 check_PROGRAMS += teshsuite/unit/engines teshsuite/unit/parts
+SCRIPT_TESTS += teshsuite/unit/checks.sh
