@@ -1,11 +1,12 @@
 # shellcheck shell=bash
-# Bash completion for collsim and smpirun. Every name comes from what the programs print.
+# Bash completion for collsim and smpirun. The names come from what the programs print.
 # The helpers share _collsim's local variables: `collsim` (the program), `command` and `words`.
 
 # The choices that a command lists when it refuses a value.
 _collsim_valid() {
-    "$collsim" "$@" 2>&1 >/dev/null </dev/null | sed -nE 's/.*(valid ones are|shipped ones:) //p' | head -n 1 |
-        sed -E 's/,| and | or / /g'
+    "$collsim" "$@" 2>&1 >/dev/null </dev/null |
+        sed -nE 's/.*(valid ones are|shipped ones:) //p; s/.*neither (yes nor no)$/\1/p' | head -n 1 |
+        sed -E 's/,| and | n?or / /g'
 }
 
 _collsim_collectives() {
@@ -65,7 +66,8 @@ _collsim_value() {
     cfg) _collsim_setting "$start" "$value" ;;
     platform) _collsim_platform "$start" ;;
     algorithm) _collsim_offer "$start$earlier_items" all $(_collsim_algorithms $(_collsim_collective)) ;;
-    collectives | only) _collsim_offer "$start$earlier_items" $(_collsim_collectives) ;;
+    collectives) _collsim_offer "$start$earlier_items" $(_collsim_collectives) ;;
+    only) _collsim_offer "$start$earlier_items" $(_collsim_collectives) latency bw_per_msg bibw_per_msg ;;
     engine | type) _collsim_offer "$start" $(_collsim_valid bench bcast --np 1 --bytes 4 "--$2=?") ;;
     fabric) _collsim_offer "$start" $(_collsim_valid bench bcast --np 1 --bytes 4 '--cfg=fabric/kind:?') ;;
     *) [[ $3 != *'|'* ]] || _collsim_offer "$start" $(tr '|' ' ' <<<"$3") ;;
@@ -109,6 +111,7 @@ _collsim_word() {
     while [[ $help == 'Usage: '*COMMAND* ]]; do
         if ((${#words[@]} == ${#command[@]})); then
             _collsim_offer "" $(sed -nE 's/^  ([a-z][^ ]*) .*/\1/p' <<<"$help")
+            [[ $typed != -* ]] || _collsim_offer "" --help $( ((${#command[@]} > 1)) || echo --version)
             return
         fi
         command+=("${words[${#command[@]}]}")

@@ -7,6 +7,7 @@ source "$BUILD/packaging/collsim.bash"
 # offers LINE: cuts the line as an interactive shell does, and prints the completions of its end.
 offers() (
     set +euo pipefail
+    trap - ERR
     COMP_LINE=$1 COMP_POINT=${#1}
     mapfile -t COMP_WORDS < <(grep -oE '[=:]+|[^=: ]+' <<<"$1")
     [[ $1 != *' ' ]] || COMP_WORDS+=("")
@@ -19,6 +20,8 @@ expect() {
 }
 
 expect 'collsim be' bench
+expect 'collsim --' '--help --version'
+expect 'collsim platform -' --help
 expect 'collsim platform ' 'from-hwloc show draw expand'
 expect 'collsim platform from-hwloc --fabric ' 'flat fat-tree rail dragonfly torus'
 expect 'collsim platform from-hwloc ' '(files)'
@@ -32,6 +35,9 @@ expect 'collsim bench bcast --engine=' 'native simgrid'
 expect 'collsim bench bcast --type bf' bfloat16
 expect 'collsim bench bcast --cfg fabric/ove' fabric/oversubscription:
 expect 'collsim bench bcast --cfg=fabric/routing:' 'static ecmp adaptive'
+expect 'collsim bench bcast --cfg=network/crosstraffic:' 'yes no'
+expect 'collsim compare --only bcast,b' 'bcast,barrier bcast,bcast bcast,bw_per_msg bcast,bibw_per_msg'
+expect 'collsim tune --format ' 'ompi mpich'
 expect 'collsim nonsense --' '(files)'
 expect 'smpirun -plat' -platform
 expect 'smpirun -quiet --cf' --cfg=
@@ -43,6 +49,7 @@ expect 'smpirun -np 4 ./a.out --cfg=smpi/bca' smpi/bcast:
 touch dgx-mine.xml
 expect 'collsim platform show dgx-' 'dgx-a100 dgx-h100 dgx-mine.xml'
 
+same "the options of smpirun" "$(offers 'smpirun --' | tr -d =)" "$(options_of smpirun | xargs)"
 every_command | while read -ra command; do
     same "the options of ${command[*]}" "$(offers "collsim ${command[*]} --" | tr -d =)" \
         "$(options_of collsim "${command[@]}" | xargs)"
