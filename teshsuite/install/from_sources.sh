@@ -19,21 +19,23 @@ tarball() {
     make -C build install DESTDIR="$public/stage" ACLOCAL=false AUTOCONF=false AUTOMAKE=false AUTOHEADER=false
     rm -rf sources build
     mv "stage$public/opt" opt
-    ! find opt -name 'cuda-kernels*' | grep . || fail "--without-cuda built the kernels"
+    none "kernels under --without-cuda" "$(find opt -name 'cuda-kernels*')"
     use_installation "$public/opt/bin" "$public/opt" "$public/opt/lib64"
     mv opt "moved away"
     ln -s "moved away/bin" links
     use_installation "$public/links" "$public/moved away" "$public/moved away/lib64"
 }
 
-# By the README, in the source tree.
+# By the README, in the source tree, and with no privileges from the first step on.
 git_url() {
-    git clone -q "file://$SRC" sources
-    (cd sources && HOME=$public sh -ec "$(from_readme 'make install')")
-    make -C sources distclean
-    ! git -C sources status --porcelain | grep . || fail "make distclean left those"
-    rm -rf sources
-    use_installation "$public/.local/bin" "$public/.local" "$public/.local/lib"
+    local home=$public/user
+    git clone -q --bare --no-hardlinks "$SRC" user/collsim.git
+    as_user "$home" git clone -q "file://$home/collsim.git" sources
+    as_user "$home" MAKEFLAGS="$MAKEFLAGS" sh -ec "cd sources && $(from_readme 'make install')"
+    as_user "$home" make -s -C sources distclean
+    none "file left by make distclean" "$(as_user "$home" git -C sources status --porcelain)"
+    rm -rf user/{sources,collsim.git}
+    use_installation "$home/.local/bin" "$home/.local" "$home/.local/lib"
 }
 
 bootstrap() {
@@ -46,5 +48,5 @@ bootstrap() {
 for way in ${WAYS:-tarball git_url bootstrap}; do
     echo "== $way"
     "$way"
+    echo "PASS: $way"
 done
-echo "Each installation works."
