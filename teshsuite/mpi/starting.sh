@@ -44,7 +44,7 @@ for command in ./starting ./script "-wrapper env ./starting" "env ./starting"; d
 done
 
 # So many are forked by several processes, if there are several cores.
-same "a crowd" "$(smpirun -np 41 -ppn 1 ./starting < <(yes input) | grep -v child | sort -n)" \
+same "a crowd" "$(smpirun -np 41 -ppn 1 ./starting < <(yes input || true) | grep -v child | sort -n)" \
     "$(echo '0 1 0 1 input' && seq -f '%g 1 0 1 nothing' 40)"
 
 rm libearly.so
