@@ -8,33 +8,50 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25 /* Linux 6.1 */
+#endif
+
 /* Segment k holds the offsets from 2^k up to 2^(k+1), and offset 0 means no block. In the file, the heap comes after
  * the header and the slots. Pages that nobody touches cost nothing. */
 enum {
     FIRST_SEGMENT = 20,
     SMALLEST_CLASS = 6,
+    LARGE_CLASS = 20,    /* smaller blocks share a huge page with so many that making it disturbs every rank */
     RETURNED_CLASS = 27, /* from this size on, a free block gives its pages back */
     LEAST_PREFAULTED = 32 << 10,
     PAGE_CLASS = 16, /* covers every page size in use */
 };
 
 static const uint64_t HEAP_END = UINT64_C(1) << ARENA_OFFSET_BITS;
+static const uint64_t HUGE_BYTES = 2 << 20;
+/* A huge page is mapped whole only at an aligned address. If this one is taken, the kernel picks another. */
+static const uintptr_t PREFERRED_HEAP_ADDRESS = (uintptr_t)1 << 45;
 
 static int floor_log2(uint64_t number)
 {
     return 63 - __builtin_clzll(number);
 }
 
-static size_t control_bytes(int ranks)
+static uint64_t round_up(uint64_t number, uint64_t power_of_two)
 {
-    const size_t bytes = sizeof(struct arena_header) + (size_t)ranks * sizeof(struct wire_slot);
-
-    return ((bytes >> PAGE_CLASS) + 1) << PAGE_CLASS;
+    return (number + power_of_two - 1) & ~(power_of_two - 1);
 }
 
-static void *map(const struct arena *arena, size_t bytes, uint64_t position)
+static size_t control_bytes(int ranks)
 {
-    void *start = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, arena->file, (off_t)position);
+    return round_up(sizeof(struct arena_header) + (size_t)ranks * sizeof(struct wire_slot), 1U << PAGE_CLASS);
+}
+
+static uint64_t file_position(int ranks, uint64_t offset)
+{
+    return round_up(control_bytes(ranks), HUGE_BYTES) + offset;
+}
+
+static void *map(const struct arena *arena, uintptr_t preferred, size_t bytes, uint64_t position)
+{
+    void *start = mmap((void *)preferred, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_NORESERVE, arena->file,
+                       (off_t)position);
 
     if (start == MAP_FAILED)
         return NULL;
@@ -45,14 +62,14 @@ static void *map(const struct arena *arena, size_t bytes, uint64_t position)
 static bool map_control(struct arena *arena, int ranks)
 {
     arena->ranks = ranks;
-    arena->header = map(arena, control_bytes(ranks), 0);
+    arena->header = map(arena, 0, control_bytes(ranks), 0);
     return arena->header != NULL;
 }
 
 bool arena_create(struct arena *arena, int ranks, uint64_t budget)
 {
     *arena = (struct arena){.file = memfd_create("collsim", MFD_CLOEXEC)};
-    if (arena->file < 0 || ftruncate(arena->file, (off_t)(control_bytes(ranks) + HEAP_END)) != 0 ||
+    if (arena->file < 0 || ftruncate(arena->file, (off_t)file_position(ranks, HEAP_END)) != 0 ||
         !map_control(arena, ranks))
         return false;
     memcpy(arena->header->release, PACKAGE_VERSION, sizeof PACKAGE_VERSION);
@@ -89,11 +106,6 @@ void arena_close(struct arena *arena)
     *arena = (struct arena){.file = -1};
 }
 
-static uint64_t file_position(const struct arena *arena, uint64_t offset)
-{
-    return control_bytes(arena->ranks) + offset;
-}
-
 void *arena_at(struct arena *arena, struct wire_span span)
 {
     if (span.bytes == 0)
@@ -106,7 +118,8 @@ void *arena_at(struct arena *arena, struct wire_span span)
     if (span.bytes > 2 * start - span.offset)
         return NULL;
     if (!arena->segments[segment])
-        arena->segments[segment] = map(arena, start, file_position(arena, start));
+        arena->segments[segment] =
+            map(arena, PREFERRED_HEAP_ADDRESS + start, start, file_position(arena->ranks, start));
     return arena->segments[segment] ? arena->segments[segment] + (span.offset - start) : NULL;
 }
 
@@ -164,22 +177,54 @@ static uint64_t reuse(struct arena *arena, int class)
     return 0;
 }
 
+/* Makes huge pages of those that start in the range. They are several times cheaper to get, to map and to give back
+ * than small ones, and shared memory has none unless it asks. The kernel wants one small page to start from. */
+static void ask_for_huge_pages(struct arena *arena, uint64_t start, uint64_t end)
+{
+    const int saved = errno;
+
+    for (uint64_t offset = round_up(start, HUGE_BYTES); offset < end && !arena->header->lacks_huge_pages;
+         offset += HUGE_BYTES) {
+        char *page = arena_at(arena, (struct wire_span){offset, HUGE_BYTES});
+
+        if (!page || fallocate(arena->file, 0, (off_t)file_position(arena->ranks, offset), 1) != 0 ||
+            (madvise(page, HUGE_BYTES, MADV_COLLAPSE) != 0 && errno != EAGAIN))
+            arena->header->lacks_huge_pages = true;
+    }
+    errno = saved;
+}
+
 static uint64_t carve(struct arena *arena, int class)
 {
     const uint64_t bytes = UINT64_C(1) << class;
-    const uint64_t alignment = UINT64_C(1) << (class < RETURNED_CLASS ? SMALLEST_CLASS : PAGE_CLASS);
+    const uint64_t alignment = class < LARGE_CLASS ? 1U << SMALLEST_CLASS : (bytes < HUGE_BYTES ? bytes : HUGE_BYTES);
     uint64_t frontier = arena->header->frontier;
     uint64_t offset = 0;
 
     do {
         if (frontier >> FIRST_SEGMENT == 0 || frontier > HEAP_END)
             return 0;
-        offset = (frontier + alignment - 1) & ~(alignment - 1);
+        offset = round_up(frontier, alignment);
         while (floor_log2(offset) != floor_log2(offset + bytes - 1))
             offset = UINT64_C(2) << floor_log2(offset);
         if (offset + bytes > HEAP_END)
             return 0;
     } while (!atomic_compare_exchange_weak(&arena->header->frontier, &frontier, offset + bytes));
+    return offset;
+}
+
+static uint64_t find_block(struct arena *arena, uint64_t bytes)
+{
+    const int class = class_of(bytes);
+    const uint64_t reused = reuse(arena, class);
+    const uint64_t offset = reused ? reused : carve(arena, class);
+
+    if (offset && class >= LARGE_CLASS && (!reused || class >= RETURNED_CLASS)) {
+        /* A huge page that the block only partly fills may double its cost in memory. */
+        const bool has_plenty = offset < arena->header->budget / 4;
+
+        ask_for_huge_pages(arena, offset, offset + (has_plenty ? bytes : bytes / HUGE_BYTES * HUGE_BYTES));
+    }
     return offset;
 }
 
@@ -192,11 +237,8 @@ bool arena_allocate(struct arena *arena, uint64_t bytes, struct wire_span *span)
         return true;
     if (bytes >= HEAP_END / 2)
         return false;
-    if (atomic_fetch_add(&header->bytes_in_use, bytes) + bytes <= header->budget) {
-        span->offset = reuse(arena, class_of(bytes));
-        if (!span->offset)
-            span->offset = carve(arena, class_of(bytes));
-    }
+    if (atomic_fetch_add(&header->bytes_in_use, bytes) + bytes <= header->budget)
+        span->offset = find_block(arena, bytes);
     if (span->offset)
         span->bytes = bytes;
     else
@@ -213,8 +255,8 @@ void arena_release(struct arena *arena, struct wire_span span)
     _Atomic uint64_t *stack = &arena->header->free_blocks[class];
     _Atomic uint64_t *link = link_of(arena, span.offset);
     if (class >= RETURNED_CLASS)
-        fallocate(arena->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, (off_t)file_position(arena, span.offset),
-                  (off_t)1 << class);
+        fallocate(arena->file, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                  (off_t)file_position(arena->ranks, span.offset), (off_t)1 << class);
     arena->header->bytes_in_use -= span.bytes;
 
     uint64_t top = *stack;

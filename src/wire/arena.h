@@ -25,6 +25,7 @@ struct arena_header {
     atomic_int wanted_core;      /* where the process whose turn it is last waited */
     _Alignas(64) _Atomic uint64_t bytes_in_use;
     _Atomic uint64_t frontier;
+    atomic_uchar lacks_huge_pages;                   /* asking has failed, and may have been slow */
     _Atomic uint64_t free_blocks[ARENA_OFFSET_BITS]; /* a stack for each power of two */
     struct wire_slot slots[];
 };
