@@ -12,6 +12,7 @@ enum {
     MICROSECONDS_PER_YIELD = 8,
     MOST_SKIPPED_WAITS = 4096,
     MOST_SCORE = 64,
+    MOST_AWAKE_PER_CORE = 4,
 };
 
 static void futex(atomic_uint *word, int operation, unsigned value, const struct timespec *patience, uint32_t bits)
@@ -37,6 +38,7 @@ static bool changes_soon(const struct arena_header *header, const atomic_uint *w
 {
     static unsigned backoff;
     static unsigned waits_to_skip;
+    static bool takes_turns_on_core; /* with a rank */
 
     if (waits_to_skip > 0) {
         waits_to_skip--;
@@ -45,6 +47,12 @@ static bool changes_soon(const struct arena_header *header, const atomic_uint *w
 
     const int64_t start = real_microseconds();
     int64_t now = start;
+    /* The other will probably be next again, and the switch then overlaps the simulator's work. */
+    if (takes_turns_on_core && *word == seen) {
+        sched_yield();
+        now = real_microseconds();
+        takes_turns_on_core = *word != seen && sched_getcpu() != header->simulator_core;
+    }
     for (int64_t last_yield = start; *word == seen && now < start + AWAKE_MICROSECONDS; now = real_microseconds()) {
         const int here = sched_getcpu();
 
@@ -52,6 +60,7 @@ static bool changes_soon(const struct arena_header *header, const atomic_uint *w
             *core = here;
         /* A needless switch costs as much as the answer takes. */
         if ((header->wanted_core == here || now >= last_yield + MICROSECONDS_PER_YIELD) && *word == seen) {
+            takes_turns_on_core = header->wanted_core == here && header->simulator_core != here;
             sched_yield();
             last_yield = real_microseconds();
         }
@@ -123,7 +132,7 @@ void turn_yield(struct arena_header *header, int rank)
     const int others_running = atomic_fetch_sub(&header->running, 1) - 1;
     if (others_running == 0)
         doorbell_ring(header);
-    if (others_running < header->cores && changes_soon(header, &slot->turn, seen, &slot->core))
+    if (others_running / MOST_AWAKE_PER_CORE < header->cores && changes_soon(header, &slot->turn, seen, &slot->core))
         return;
 
     cpu_set_t usual;
