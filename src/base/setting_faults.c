@@ -71,7 +71,7 @@ bool setting_refuse_unknown(const char *name, GError **error)
 {
     g_autoptr(GString) names = g_string_new(NULL);
     const char *nearest = NULL;
-    size_t fewest = MOST_TYPOS + 1;
+    size_t fewest = MIN(MOST_TYPOS, 1 + strlen(without_family(name)) / 4) + 1;
 
     for (const struct setting_key *key = SETTING_KEYS; key->name; key++) {
         if (key->kind == SETTING_OBSOLETE)

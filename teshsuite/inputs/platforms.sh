@@ -97,4 +97,5 @@ fails_with 2 'entities.xml:1: XML entities' -- collsim platform from-hwloc entit
 printf '<platform version="4.1"><zone id="z" routing="Floyd">%s</zone></platform>' \
     "$(printf '<host id="h%d" speed="1f"/>' $(seq 8193))" >crowded.xml
 fails_with 2 'crowded.xml:1: .*limit with Floyd routing is 8192' -- "${bench[@]}" crowded.xml
+fails_with 2 'built-in cluster has a host for each rank' -- collsim bench barrier --np 4194304
 fails_with 2 '4194304' -- collsim bench barrier --np 4194305 --bytes 0

@@ -33,6 +33,12 @@ however_saved "$node" collsim platform from-hwloc {}
 however_saved "$seeds/models/two.ini" collsim platform from-hwloc "$node" --gpu-models {}
 printf '$ nvidia-smi topo -m\n\t\033[4mGPU0\tGPU1\033[0m\nGPU0\t X \tNV3\nGPU1\tNV3\t X \n\nLegend:\n' >smi.txt
 however_saved smi.txt collsim platform from-hwloc "$node" --smi-topo {}
+for label in ' 0: ' 'n1: ' '[1,0]<stdout>:'; do
+    same "a table behind '$label'" "$(sed "s/^/$label/" smi.txt | collsim platform from-hwloc "$node" --smi-topo - 2>&1 |
+        grep -c 'bandwidth="75GBps"')" 1
+done
+printf 'GPU0 X\nNV3\nGPU1 NV3 X\n' >wrapped.txt
+fails_with 2 'wrapped.txt:1: .*ends before GPU1' -- collsim platform from-hwloc "$node" --smi-topo wrapped.txt
 same "a table in Markdown" "$(collsim platform from-hwloc "$node" --smi-topo <(printf '|gpu0|x|nv3|\n|gpu1|nv3|x|') 2>&1 |
     grep -c 'bandwidth="75GBps"')" 1
 same "rates as on a data sheet" "$(collsim platform from-hwloc "$node" --nic '400 Gb/s' 2>&1)" \
@@ -54,6 +60,8 @@ fails_with 2 'FIRST:LAST' -- collsim bench allreduce --np 4 --bytes 1KiB-1MiB
 for typo in alltoall smpi/altoall mpi/AllToAll; do
     fails_with 2 "^The nearest to '$typo' is smpi/alltoall\.$" -- "${bench[@]}" "--cfg=$typo:bruck"
 done
+fails_with 2 "unknown setting 'cpu/foo'" -- "${bench[@]}" --cfg=cpu/foo:1
+! grep nearest errors.txt || fail "a far-fetched key was suggested"
 fails_with 2 'U\+2013' -- smpirun $'\xe2\x80\x93np' 2 true
 fails_with 2 '-mca is not supported: .*smpi/ompi-rules' -- smpirun -np 2 --mca coll_tuned_use_dynamic_rules 1 true
 fails_with 2 '-oversubscribe has no effect' 'all ranks run one program' -- smpirun --oversubscribe -np 1 true : -np 1 true

@@ -21,8 +21,10 @@ static bool read_row(GStrv cells, int row, int gpus, int *links, GError **error)
         const char *cell = cells[1 + column];
         int *count = &links[row * gpus + column];
 
-        if (!cell || !g_regex_match_simple(CELL, cell, 0, 0) || (column == row) != (cell[0] == 'X'))
-            return refuse(error, "'%s' cannot be the connection of %s to GPU%d", cell ? cell : "", name, column);
+        if (!cell)
+            return refuse(error, "the row of %s ends before GPU%d; has a terminal wrapped it?", name, column);
+        if (!g_regex_match_simple(CELL, cell, 0, 0) || (column == row) != (cell[0] == 'X'))
+            return refuse(error, "'%s' cannot be the connection of %s to GPU%d", cell, name, column);
         if (g_str_has_prefix(cell, "NV") && !parse_integer(cell + 2, 1, MOST_LINKS, count, error))
             return false;
         if (column < row && *count != links[column * gpus + row])
@@ -32,10 +34,10 @@ static bool read_row(GStrv cells, int row, int gpus, int *links, GError **error)
 }
 
 /* The cells of a GPU's row; NULL for the header, the rows of NICs and the legend. A pasted colour code may have lost
- * its escape character. */
+ * its escape character, and srun, mpirun or pdsh may have put a label such as `n1:` first. */
 static GStrv split_row(const char *line)
 {
-    g_autoptr(GRegex) spaces = g_regex_new("(\\[[0-9;]*m|[\\s|,;\"])+", 0, 0, NULL);
+    g_autoptr(GRegex) spaces = g_regex_new("(^\\s*\\S+:|\\[[0-9;]*m|[\\s|,;\"])+", 0, 0, NULL);
     g_autofree char *plain = g_regex_replace_literal(spaces, line, -1, 0, " ", 0, NULL);
     g_autofree char *upper = g_ascii_strup(g_strstrip(plain), -1);
     g_auto(GStrv) cells = g_strsplit(upper, " ", -1);

@@ -1,12 +1,18 @@
 #include "platform/xml/source.h"
 
 #include "base/paths.h"
+#include "platform/platform.h"
 
 #include <string.h>
 
 /* One ideal switch with 100 Gb/s ports, timed without the corrections for TCP. */
 static struct document *built_in(int hosts, GError **error)
 {
+    if (hosts > PLATFORM_MAX_HOSTS) {
+        refuse(error, "the built-in cluster has a host for each rank, up to the limit of %d hosts", PLATFORM_MAX_HOSTS);
+        return NULL;
+    }
+
     g_autofree char *text =
         g_strdup_printf("<platform version='4.1'>"
                         "<config>"
