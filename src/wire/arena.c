@@ -25,8 +25,6 @@ enum {
 
 static const uint64_t HEAP_END = UINT64_C(1) << ARENA_OFFSET_BITS;
 static const uint64_t HUGE_BYTES = 2 << 20;
-/* A huge page is mapped whole only at an aligned address. If this one is taken, the kernel picks another. */
-static const uintptr_t PREFERRED_HEAP_ADDRESS = (uintptr_t)1 << 45;
 
 static int floor_log2(uint64_t number)
 {
@@ -106,6 +104,13 @@ void arena_close(struct arena *arena)
     *arena = (struct arena){.file = -1};
 }
 
+/* A huge page is mapped whole only at an aligned address. The first segments stay beside the libraries instead, whose
+ * page tables they share. If the address is taken, the kernel picks another. */
+static uintptr_t preferred_address(uint64_t segment_start)
+{
+    return segment_start > 2 * HUGE_BYTES ? ((uintptr_t)1 << 45) + segment_start : 0;
+}
+
 void *arena_at(struct arena *arena, struct wire_span span)
 {
     if (span.bytes == 0)
@@ -118,8 +123,7 @@ void *arena_at(struct arena *arena, struct wire_span span)
     if (span.bytes > 2 * start - span.offset)
         return NULL;
     if (!arena->segments[segment])
-        arena->segments[segment] =
-            map(arena, PREFERRED_HEAP_ADDRESS + start, start, file_position(arena->ranks, start));
+        arena->segments[segment] = map(arena, preferred_address(start), start, file_position(arena->ranks, start));
     return arena->segments[segment] ? arena->segments[segment] + (span.offset - start) : NULL;
 }
 
