@@ -214,7 +214,8 @@ bool job_run(struct sim *sim, const struct settings *settings, char **command, s
         describe_hosts(&job, settings);
         job_describe_nodes(&job, settings);
     } else {
-        fail(&sim->failure, STATUS_FAILURE, "cannot create shared memory: %s", g_strerror(errno));
+        fail(&sim->failure, STATUS_FAILURE, "cannot create shared memory: %s%s", g_strerror(errno),
+             errno == EFBIG ? "; it is a sparse file of some terabytes, so ulimit -f must be unlimited" : "");
     }
     if (!sim->failure)
         simulate(&job, command, outcome);
