@@ -6,4 +6,6 @@ libsimulator_la_SOURCES += \
     src/network/network.c \
     src/network/network.h \
     src/network/sharing.c \
-    src/network/sharing.h
+    src/network/sharing.h \
+    src/network/terms.c \
+    src/network/terms.h

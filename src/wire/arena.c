@@ -191,6 +191,8 @@ static void ask_for_huge_pages(struct arena *arena, uint64_t start, uint64_t end
          offset += HUGE_BYTES) {
         char *page = arena_at(arena, (struct wire_span){offset, HUGE_BYTES});
 
+        if ((uintptr_t)page % HUGE_BYTES != 0)
+            continue;
         if (!page || fallocate(arena->file, 0, (off_t)file_position(arena->ranks, offset), 1) != 0 ||
             (madvise(page, HUGE_BYTES, MADV_COLLAPSE) != 0 && errno != EAGAIN))
             arena->header->lacks_huge_pages = true;
