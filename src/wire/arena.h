@@ -18,7 +18,7 @@ struct arena_header {
     _Alignas(64) atomic_int running; /* ranks that the simulator waits for */
     atomic_uint doorbell;            /* what the simulator sleeps on */
     atomic_uchar simulator_in_kernel;
-    atomic_uchar in_crowds; /* the simulator has been waking several groups of ranks at a time */
+    atomic_uchar in_crowds; /* the simulator has been waking many ranks at a time */
     int cores;              /* that the run may use */
     atomic_int simulator_core;
     atomic_int single_file_core; /* where ranks are to sleep, or -1 for anywhere */

@@ -18,6 +18,8 @@ enum {
     FEW_RANKS = 4,
     STEADY_ROUNDS = 8,
     SHORT_ROUND_MICROSECONDS = 300,
+    TIME_SLICE_MICROSECONDS = 2000,
+    ROUNDS_AFTER_SLOW_ONE = 128,
 };
 
 struct processes {
@@ -32,7 +34,7 @@ struct processes {
     gint64 silent_since; /* 0 if the doorbell rang during the last wait */
     struct damage_watch watch;
     int woken;          /* in this round */
-    int crowded_rounds; /* in a row */
+    int crowded_rounds; /* in a row; negative after a slow one */
     bool any_slept;
     gint64 round_start;
     struct single_file single_file;
@@ -204,16 +206,29 @@ void processes_wake(struct processes *processes, int rank)
     give_turn(processes, rank);
 }
 
+/* On a busy machine a crowd waits for whole time slices, which only a large one makes up for. */
+static void note_crowd(struct processes *processes, gint64 microseconds)
+{
+    const bool is_small = processes->woken <= TURN_GROUP_SIZE;
+
+    if (is_small && microseconds > TIME_SLICE_MICROSECONDS)
+        processes->crowded_rounds = -ROUNDS_AFTER_SLOW_ONE;
+    else if (processes->woken > FEW_RANKS)
+        processes->crowded_rounds = MIN(processes->crowded_rounds + 1, STEADY_ROUNDS);
+    else
+        processes->crowded_rounds = MIN(processes->crowded_rounds, 0);
+    processes->header->in_crowds = processes->crowded_rounds == STEADY_ROUNDS;
+}
+
 static void end_round(struct processes *processes)
 {
     if (processes->woken == 0)
         return;
-    processes->crowded_rounds =
-        processes->woken > TURN_GROUP_SIZE ? MIN(processes->crowded_rounds + 1, STEADY_ROUNDS) : 0;
-    processes->header->in_crowds = processes->crowded_rounds == STEADY_ROUNDS;
+
+    const gint64 microseconds = g_get_monotonic_time() - processes->round_start;
+    note_crowd(processes, microseconds);
     turns_note_round(processes->header, &processes->single_file,
-                     processes->any_slept && processes->woken <= FEW_RANKS &&
-                         g_get_monotonic_time() - processes->round_start < SHORT_ROUND_MICROSECONDS);
+                     processes->any_slept && processes->woken <= FEW_RANKS && microseconds < SHORT_ROUND_MICROSECONDS);
     processes->woken = 0;
     processes->any_slept = false;
 }
