@@ -21,4 +21,5 @@ same "behind a shell that closes descriptors" \
 # The shadow memory of sanitizers fits under no limit.
 [ -n "${SANITIZED:-}" ] ||
     same "with a limit on address space" "$(ulimit -v 4000000 && smpirun -np 2 "$EXACT" ./ours 100 | sort)" "$expected"
+fails_with 1 'ulimit -f must be unlimited' -- bash -c 'ulimit -f 100000 && exec smpirun -np 2 ./ours 100'
 same "standard input" "$(echo hello | smpirun -np 3 sh -c 'cat; ./ours 1 >/dev/null')" hello
