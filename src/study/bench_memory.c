@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 enum {
-    LEAST_BYTES_PER_RANK = 1536, /* the state of its call, and the used part of its stack */
-    LEAST_BYTES_PER_MESSAGE = 512,  /* under way: its two ends and its flow */
+    LEAST_BYTES_PER_RANK = 1536,   /* the state of its call, and the used part of its stack */
+    LEAST_BYTES_PER_MESSAGE = 512, /* under way: its two ends and its flow */
     ALWAYS_AVAILABLE = 64 << 20,
 };
 

@@ -44,6 +44,10 @@ same "IMB" "$(rows 2x2:imb.txt)" "$imb"
 said "Sendrecv is left out"
 said "imb.txt:44: the row is left out"
 refused "imb.txt:18: the run had 4 processes" 2x4:imb.txt
+for run in 2x8:nccl-new.txt 2x2:osu.txt 2x2:imb.txt; do
+    sed -E '/^ *[0-9]/s/([0-9])\.([0-9])/\1,\2/g' "${run#*:}" >commas.txt
+    same "$run with decimal commas" "$(rows "${run%:*}:commas.txt")" "$(rows "$run")"
+done
 cat osu.txt imb.txt >both.txt
 same "two tools in a file" "$(rows 2x2:both.txt)" "$(rows 2x2:osu.txt) $imb"
 

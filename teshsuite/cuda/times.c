@@ -133,6 +133,11 @@ static void time_streams(void)
     upload(a);
     OK(cudaStreamDestroy(a));
     finish("destroyed");
+    OK(cudaStreamCreate(&a));
+    upload(a);
+    OK(cudaStreamDestroy(a));
+    download(NULL);
+    finish("default-follows-destroyed");
 }
 
 static void time_message(const char *what, int *from, int receiver, int *to)

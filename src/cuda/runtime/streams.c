@@ -22,7 +22,8 @@ struct CUevent_st {
 
 static struct device_streams {
     struct CUstream_st by_default;
-    struct CUstream_st gathered; /* follows destroyed streams, and all the others when the device is waited for */
+    struct CUstream_st gathered;  /* follows destroyed streams, and all the others when the device is waited for */
+    struct CUstream_st destroyed; /* follows those destroyed streams that the default one waits for */
 } * devices;
 static struct list created = {&created, &created};
 
@@ -60,6 +61,8 @@ void stream_post(struct CUstream_st *stream, struct wire_gpu_work work, struct m
     const uint64_t seen = by_default->last;
 
     if (stream == by_default) {
+        if (streams_of(stream->device)->destroyed.last > seen)
+            follow(stream, streams_of(stream->device)->destroyed.last);
         LIST_FOR_EACH (item, &created) {
             const struct CUstream_st *other = CONTAINER_OF(item, struct CUstream_st, in_streams);
 
@@ -152,6 +155,8 @@ cudaError_t cudaStreamDestroy(cudaStream_t stream)
     if (!stream || stream_of(stream) != stream)
         return noted(cudaErrorInvalidResourceHandle);
     follow(&streams_of(stream->device)->gathered, stream->last);
+    if (!(stream->flags & cudaStreamNonBlocking))
+        follow(&streams_of(stream->device)->destroyed, stream->last);
     list_remove(&stream->in_streams);
     free(stream);
     return cudaSuccess;

@@ -68,6 +68,14 @@ bool word_is_number(const char *word, double *value)
     return end != word && !*end && isfinite(*value) && !strpbrk(word, "xX");
 }
 
+/* The benchmarks print two decimals at most, so such a comma cannot be one between thousands. */
+static char *with_decimal_point(char *word)
+{
+    g_autofree char *decimals = strchr(word, ',') ? line_capture(word, "^\\d+,(\\d\\d?)(?:e[-+]\\d+)?$") : NULL;
+
+    return decimals ? g_strdelimit(word, ",", '.') : word;
+}
+
 GStrv line_words(const char *line)
 {
     GStrv words = g_strsplit_set(line, " \t", -1);
@@ -75,7 +83,7 @@ GStrv line_words(const char *line)
 
     for (int i = 0; words[i]; i++)
         if (*words[i])
-            words[kept++] = words[i];
+            words[kept++] = with_decimal_point(words[i]);
         else
             g_free(words[i]);
     words[kept] = NULL;

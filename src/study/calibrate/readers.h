@@ -33,6 +33,8 @@ void reader_leave_out(const struct reader *reader, const char *what, const char 
 
 /* Whether the whole word is a finite number. */
 bool word_is_number(const char *word, double *value);
+
+/* Split at blanks, with decimal commas made points. */
 GStrv line_words(const char *line);
 
 /* The first group of a pattern that ignores case, or NULL. The caller frees it. */
