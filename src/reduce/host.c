@@ -25,7 +25,7 @@
 ALL_KERNELS(DEFINE_BASELINE)
 static reduce_kernel *const BASELINE[REDUCE_OP_COUNT][REDUCE_TYPE_COUNT] = {ALL_KERNELS(BASELINE_ENTRY)};
 
-/* Long vectors wait for memory from AVX2 on, so AVX-512 would add only compile time. */
+/* Long vectors of most types wait for memory from AVX2 on. */
 #if defined(__x86_64__)
 #define DEFINE_AVX2(op, type, T, formula) __attribute__((target("avx2"))) DEFINE_KERNEL(avx2_##op##_##type, T, formula)
 #define AVX2_ENTRY(op, type, T, formula) [REDUCE_##op][REDUCE_##type] = avx2_##op##_##type,
@@ -53,10 +53,11 @@ static reduce_kernel *const AVX2[REDUCE_OP_COUNT][REDUCE_TYPE_COUNT] = {NARROW_K
 DEFINE_F16C(SUM, ADD)
 DEFINE_F16C(PROD, MULTIPLY)
 
-/* Two to a word, so that nothing has to be widened or packed across lanes. */
-#define DEFINE_BFLOAT16_PAIRS(op, formula)                                                                             \
-    __attribute__((target("avx2"))) static void paired_##op(void *target, const void *left, const void *right,         \
-                                                            size_t bytes)                                              \
+/* Two to a word, so that nothing has to be widened or packed across lanes. Rounding is so much work that these alone
+ * gain from AVX-512. */
+#define DEFINE_BFLOAT16_PAIRS(name, instructions, op, formula)                                                         \
+    __attribute__((target(instructions))) static void name##_##op(void *target, const void *left, const void *right,   \
+                                                                  size_t bytes)                                        \
     {                                                                                                                  \
         typedef uint32_t __attribute__((aligned(1), may_alias)) pair;                                                  \
         pair *results = target;                                                                                        \
@@ -72,8 +73,10 @@ DEFINE_F16C(PROD, MULTIPLY)
         }                                                                                                              \
         avx2_##op##_BFLOAT16(results + count, lefts + count, rights + count, bytes % sizeof(pair));                    \
     }
-DEFINE_BFLOAT16_PAIRS(SUM, ADD)
-DEFINE_BFLOAT16_PAIRS(PROD, MULTIPLY)
+DEFINE_BFLOAT16_PAIRS(paired, "avx2", SUM, ADD)
+DEFINE_BFLOAT16_PAIRS(paired, "avx2", PROD, MULTIPLY)
+DEFINE_BFLOAT16_PAIRS(wide_paired, "avx512f", SUM, ADD)
+DEFINE_BFLOAT16_PAIRS(wide_paired, "avx512f", PROD, MULTIPLY)
 #endif
 /* NOLINTEND(bugprone-macro-parentheses,misc-redundant-expression) */
 
@@ -92,8 +95,10 @@ reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type)
         /* Every processor with AVX2 has F16C. */
         if (type == REDUCE_FLOAT16 && (op == REDUCE_SUM || op == REDUCE_PROD))
             return op == REDUCE_SUM ? f16c_SUM : f16c_PROD;
-        if (type == REDUCE_BFLOAT16 && (op == REDUCE_SUM || op == REDUCE_PROD))
-            return op == REDUCE_SUM ? paired_SUM : paired_PROD;
+        if (type == REDUCE_BFLOAT16 && op == REDUCE_SUM)
+            return CPU_FEATURE_ACTIVE(AVX512F) ? wide_paired_SUM : paired_SUM;
+        if (type == REDUCE_BFLOAT16 && op == REDUCE_PROD)
+            return CPU_FEATURE_ACTIVE(AVX512F) ? wide_paired_PROD : paired_PROD;
         return AVX2[op][type];
     }
 #endif

@@ -9,6 +9,7 @@ SCRIPT_TESTS += \
     teshsuite/cuda/hardware.sh \
     teshsuite/cuda/mixed.sh \
     teshsuite/cuda/module.sh \
+    teshsuite/cuda/older_processor.sh \
     teshsuite/cuda/times.sh \
     teshsuite/cuda/toolkit.sh
 EXTRA_DIST += \
