@@ -1,6 +1,7 @@
 /* Choices as text: reading them, and writing them back. */
 #include "colls/choice.h"
 
+#include "base/choices.h"
 #include "base/quantity.h"
 #include "colls/backend.h"
 
@@ -16,21 +17,12 @@ static const char *const SHAPES[TREE_SHAPE_COUNT + 1] = {
     "binary", "binomial", "in_order_binomial", "knomial", "pipeline", "chain", "in_order_binary", "kary", "flat",
 };
 
-static int index_in(const char *const *words, const char *word)
-{
-    for (int i = 0; words[i]; i++)
-        if (g_ascii_strcasecmp(words[i], word) == 0)
-            return i;
-    return -1;
-}
-
 static bool parse_shape(const char *text, enum tree_shape *shape, GError **error)
 {
-    g_autofree char *names = g_strjoinv(" ", (char **)SHAPES);
-    const int index = index_in(SHAPES, text);
+    const int index = word_among("shape", text, SHAPES, error);
 
     *shape = (enum tree_shape)MAX(index, 0);
-    return index >= 0 || refuse(error, "unknown shape '%s'; the valid ones are %s", text, names);
+    return index >= 0;
 }
 
 static bool parse_value(struct parameters *parameters, enum parameter which, const char *text, GError **error)
@@ -63,7 +55,7 @@ static bool parse_parameter(struct choice *choice, const char *text, GError **er
     if (g_strv_length(parts) != 2)
         return refuse(error, "'%s' after %s is not a parameter, which is written KEY=VALUE", text, row->name);
 
-    const int index = index_in(KEYS, g_strstrip(parts[0]));
+    const int index = word_among("parameter", g_strstrip(parts[0]), KEYS, NULL);
     const unsigned which = index < 0 ? 0 : 1U << index;
     if (!(row->takes & which)) {
         g_autofree char *valid = parameters_in_words(&row->preset, row->takes, ", ");

@@ -69,7 +69,7 @@ int platform_find_host(const struct platform *platform, const char *name)
     return GPOINTER_TO_INT(g_hash_table_lookup(platform->host_numbers, name)) - 1;
 }
 
-int platform_node_gpus(const struct platform *platform, int node G_GNUC_UNUSED)
+int platform_gpus_per_node(const struct platform *platform)
 {
     return platform->nodes.gpus;
 }

@@ -80,8 +80,7 @@ static GArray *fill_nodes(const struct platform *platform, const int *order, int
     GArray *slots = g_array_new(FALSE, FALSE, sizeof(int));
 
     for (int i = 0; i < MAX(platform_node_count(platform) - platform->variation.second_job, 1); i++)
-        append_slots(slots, place_on_node(order[i]),
-                     per_host ? per_host : MAX(platform_node_gpus(platform, order[i]), 1));
+        append_slots(slots, place_on_node(order[i]), per_host ? per_host : MAX(platform_gpus_per_node(platform), 1));
     return slots;
 }
 

@@ -52,7 +52,7 @@ int platform_host_socket(const struct platform *platform, int host); /* the near
 int platform_find_host(const struct platform *platform, const char *name);
 
 /* A node's GPUs are numbered from 0. */
-int platform_node_gpus(const struct platform *platform, int node);
+int platform_gpus_per_node(const struct platform *platform);
 int platform_gpu_host(const struct platform *platform, int node, int gpu);
 const struct gpu *platform_host_gpu(const struct platform *platform, int host); /* NULL unless it is a GPU */
 

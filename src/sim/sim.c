@@ -141,7 +141,7 @@ static void start_second_job(struct sim *sim)
     const struct platform *platform = sim->setup.platform;
     const GArray *nodes = what_if_second_nodes(platform);
     const int width = platform_hosts_per_node(platform);
-    const int gpus = platform_node_gpus(platform, 0);
+    const int gpus = platform_gpus_per_node(platform);
 
     for (guint i = 0; i < nodes->len; i++)
         for (int part = gpus ? width - gpus : 0; part < (gpus ? width : 1) && !sim->failure; part++) {

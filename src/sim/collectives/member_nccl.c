@@ -10,7 +10,7 @@ static const struct nccl_costs *costs_of(const struct member *member)
 /* All nodes are alike, so every rank gets the same answer. */
 static bool applies(struct member *member)
 {
-    return platform_node_gpus(member->sim->setup.platform, 0) > 0 || costs_of(member)->rings > 0;
+    return platform_gpus_per_node(member->sim->setup.platform) > 0 || costs_of(member)->rings > 0;
 }
 
 static const struct nccl_graph *graph_of(struct member *member)

@@ -84,7 +84,7 @@ static int route_length(struct platform *platform, int from, int to, int *first_
 /* A GPU reaches the others by one bundle of NVLinks, and a second leads on from there. */
 static bool has_nvswitch(struct platform *platform, int node)
 {
-    const int gpus = platform_node_gpus(platform, node);
+    const int gpus = platform_gpus_per_node(platform);
     int common = -1;
 
     for (int gpu = 1; gpu < gpus; gpu++) {

@@ -14,7 +14,7 @@ struct work {
 static struct wire_span describe_node(struct rank *rank, int node)
 {
     const struct platform *platform = rank->job->sim->setup.platform;
-    const int count = platform_node_gpus(platform, node);
+    const int count = platform_gpus_per_node(platform);
     struct wire_span span = {0};
     struct wire_gpu *gpus = count ? rank_allocate(rank, (size_t)count * sizeof *gpus, &span) : NULL;
 
@@ -58,13 +58,9 @@ void job_describe_nodes(struct job *job, const struct settings *settings)
 
 bool rank_has_memory(struct rank *rank, int memory)
 {
-    const struct sim *sim = rank->job->sim;
-
-    if (memory == HOST_MEMORY)
-        return true;
-
-    const int node = platform_host_node(sim->setup.platform, sim_host_of(sim, rank->number));
-    return memory >= FIRST_GPU_MEMORY && memory - FIRST_GPU_MEMORY < platform_node_gpus(sim->setup.platform, node);
+    return memory == HOST_MEMORY ||
+           (memory >= FIRST_GPU_MEMORY &&
+            memory - FIRST_GPU_MEMORY < platform_gpus_per_node(rank->job->sim->setup.platform));
 }
 
 static void work_free(void *data)

@@ -92,8 +92,7 @@ static struct bench_point point_of(const struct sample *sample)
 
 static bool choose_nccl(struct sim_setup *setup, const struct series *series, GError **error)
 {
-    const int node = platform_host_node(setup->platform, placement_host(setup->slots, 0));
-    const int gpus = platform_node_gpus(setup->platform, node);
+    const int gpus = platform_gpus_per_node(setup->platform);
 
     if (gpus > 0 && gpus < series->per_node)
         return refuse(error, "NCCL needs a GPU for each of a node's %d ranks, and %s has %d", series->per_node,

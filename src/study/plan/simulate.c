@@ -83,7 +83,7 @@ static bool open_design(struct machine *machine, const struct plan *plan, size_t
 
 static bool uses_gpus(const struct study *study, const struct machine *machine)
 {
-    return study->buffers ? g_str_equal(study->buffers, "gpu") : platform_node_gpus(machine->setup.platform, 0) > 0;
+    return study->buffers ? g_str_equal(study->buffers, "gpu") : platform_gpus_per_node(machine->setup.platform) > 0;
 }
 
 static struct bench_point point_for(const struct study *study, const struct machine *machine, const struct run *run)
@@ -107,7 +107,7 @@ static bool check_workload(const struct study *study, size_t design, const struc
 
     if (!sim)
         return false;
-    if (study->buffers && uses_gpus(study, machine) && platform_node_gpus(setup->platform, 0) == 0)
+    if (study->buffers && uses_gpus(study, machine) && platform_gpus_per_node(setup->platform) == 0)
         return refuse(error, "buffers: %s has no GPUs", study->platform);
     if (study->workload == WORKLOAD_COLLECTIVE) {
         const struct bench_point largest =
