@@ -27,6 +27,7 @@ ends 1 'rank 1 exited with status 0 without calling MPI_Finalize' -- "${run[@]}"
 ends 6 'rank 1: MPI_Send failed: invalid rank: 99' -- "${run[@]}" error busy
 ends 9 'simulated time' 'rank 1 exited with status 9' -- "${run[@]}" late
 ends 1 'MPI_Barrier was called before MPI_Init' -- "${run[@]}" early
+ends 1 'MPI_Barrier was called after MPI_Finalize' -- "${run[@]}" finalized
 ends 1 'rank 1: .*smpi/payload-limit' -- "${run[@]}" flood --cfg=smpi/payload-limit:1MiB
 ends 1 'rank 0: MPI_Send was called while another thread waits in MPI_Sendrecv_replace' -- "${run[@]}" threads
 ends 1 'a user-defined operation called MPI_Send' -- "${run[@]}" nested

@@ -115,5 +115,7 @@ int main(int argc, char **argv)
         MPI_Barrier(WORLD);
     disagree(rank == 1);
     MPI_Finalize();
+    if (is("finalized"))
+        MPI_Barrier(WORLD);
     return is("late") && rank == 1 ? 9 : 0;
 }

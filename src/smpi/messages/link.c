@@ -55,9 +55,9 @@ void link_abort(int status, const char *format, ...)
         arena.header->abort.written = true;
         doorbell_ring(arena.header);
     } else {
-        /* Exiting now could be reported in place of the first rank's reason. smpirun is about to kill us. */
-        for (;;)
-            pause();
+        /* Exiting sooner could be reported in place of the first rank's reason. */
+        while (!arena.header->abort.written)
+            sched_yield();
     }
     _exit(status);
 }
@@ -160,8 +160,11 @@ void *link_allocate(size_t bytes, struct wire_span *span)
     if (!take_spare(bytes, span)) {
         if (bytes > 0 && spare_count == SPARE_BLOCKS)
             drop_spares();
-        if (!arena_allocate(&arena, bytes, span))
-            link_abort(EXIT_FAILURE, ARENA_FULL_FORMAT, bytes, (size_t)arena.header->budget);
+        while (!arena_allocate(&arena, bytes, span)) {
+            if (spare_count == 0)
+                link_abort(EXIT_FAILURE, ARENA_FULL_FORMAT, bytes, (size_t)arena.header->budget);
+            drop_spares();
+        }
         arena_prefault(link_bytes(*span), *span);
     }
     return link_bytes(*span);
