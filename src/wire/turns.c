@@ -10,6 +10,8 @@
 enum {
     AWAKE_MICROSECONDS = 200,
     MICROSECONDS_PER_YIELD = 8,
+    MICROSECONDS_SAVED_AWAKE = 10,
+    MOST_CREDIT = 4000,
     MOST_SKIPPED_WAITS = 4096,
     MOST_SCORE = 64,
     MOST_AWAKE_PER_CORE = 4,
@@ -32,11 +34,31 @@ static int64_t real_microseconds(void)
     return now.tv_sec * 1000000 + now.tv_nsec / 1000;
 }
 
+/* With many ranks or a busy machine, waiting awake only loses time. Once it has lost more than it has saved, each miss
+ * makes the tries rarer. Returns how many waits to spend asleep. */
+static unsigned book_wait(int64_t microseconds)
+{
+    static int64_t credit; /* a rank among thousands gets few tries, and must not waste them all */
+    static unsigned backoff;
+
+    if (microseconds < AWAKE_MICROSECONDS) {
+        credit = credit < MOST_CREDIT ? credit + MICROSECONDS_SAVED_AWAKE : credit;
+        backoff = credit < MOST_CREDIT ? backoff : 0;
+        return 0;
+    }
+    /* One long stall is no trend. */
+    credit -= microseconds < MOST_CREDIT / 2 ? microseconds : MOST_CREDIT / 2;
+    if (credit >= 0)
+        return 0;
+    credit = 0;
+    backoff = backoff < MOST_SKIPPED_WAITS ? 4 * backoff + 16 : backoff;
+    return backoff;
+}
+
 /* Waking an idle core can take tens of microseconds, above all in a virtual machine, so a quick answer is better
- * awaited awake. With many ranks or a busy machine that only loses time, so each miss makes the tries rarer. */
+ * awaited awake. */
 static bool changes_soon(const struct arena_header *header, const atomic_uint *word, unsigned seen, atomic_int *core)
 {
-    static unsigned backoff;
     static unsigned waits_to_skip;
     static bool takes_turns_on_core; /* with a rank */
 
@@ -65,12 +87,7 @@ static bool changes_soon(const struct arena_header *header, const atomic_uint *w
             last_yield = real_microseconds();
         }
     }
-    if (now < start + AWAKE_MICROSECONDS) {
-        backoff -= backoff > 0;
-    } else {
-        backoff = backoff < MOST_SKIPPED_WAITS ? 4 * backoff + 16 : backoff;
-        waits_to_skip = backoff;
-    }
+    waits_to_skip = book_wait(now - start);
     return *word != seen;
 }
 

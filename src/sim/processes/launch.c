@@ -211,7 +211,7 @@ static bool fork_from_one(struct launch *launch, const struct identity *roster, 
                           GError **error)
 {
     const int forkers =
-        CLAMP(launch->arena->ranks / RANKS_PER_FORKER, 1, MIN((int)g_get_num_processors(), MOST_FORKERS));
+        CLAMP(launch->arena->ranks / RANKS_PER_FORKER, 1, MIN(launch->arena->header->cores, MOST_FORKERS));
     g_autofree char *descriptors = g_strdup_printf("%d,%d,%d", roster_file, gate, forkers);
 
     launch->environment = g_environ_setenv(launch->environment, WIRE_FORK_VARIABLE, descriptors, TRUE);

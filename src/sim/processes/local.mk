@@ -5,6 +5,8 @@ libsimulator_la_SOURCES += \
     src/sim/processes/damage.h \
     src/sim/processes/executable.c \
     src/sim/processes/executable.h \
+    src/sim/processes/keepers.c \
+    src/sim/processes/keepers.h \
     src/sim/processes/launch.c \
     src/sim/processes/launch.h \
     src/sim/processes/limits.c \

@@ -2,6 +2,7 @@
 
 #include "base/quantity.h"
 #include "sim/processes/damage.h"
+#include "sim/processes/keepers.h"
 #include "sim/processes/launch.h"
 #include "wire/turns.h"
 
@@ -24,8 +25,9 @@ enum {
 
 struct processes {
     struct arena_header *header;
-    GHashTable *living; /* process id to rank */
-    int lifeline[2];    /* a pipe that only we write; when it closes, the kernel kills every rank */
+    pid_t *pids;     /* by rank; 0 when it has ended */
+    int ended;       /* once they are released, all ranks below this have */
+    int lifeline[2]; /* a pipe that only we write; when it closes, the kernel kills every rank */
     bool released;
     int ranks;
     unsigned turns;      /* given so far */
@@ -38,6 +40,7 @@ struct processes {
     bool any_slept;
     gint64 round_start;
     struct single_file single_file;
+    struct keepers keepers;
 };
 
 static const struct timespec AUDIT_PERIOD = {.tv_nsec = 250000000};
@@ -96,15 +99,30 @@ static void judge_exit(const struct processes *processes, int rank, int wait_sta
         fail(error, status, "rank %d exited with status %d", rank, status);
 }
 
-static void reap(struct processes *processes, GError **error)
+/* Before they are released, the end of any rank is the end of the run. */
+static void reap_any(struct processes *processes, GError **error)
 {
     int wait_status = 0;
-    void *rank = NULL;
 
-    child_ended = false;
     for (pid_t pid = 0; (pid = waitpid(-1, &wait_status, WNOHANG)) > 0;)
-        if (g_hash_table_steal_extended(processes->living, GINT_TO_POINTER(pid), NULL, &rank))
-            judge_exit(processes, GPOINTER_TO_INT(rank), wait_status, error);
+        for (int rank = 0; rank < processes->ranks; rank++)
+            if (processes->pids[rank] == pid) {
+                processes->pids[rank] = 0;
+                judge_exit(processes, rank, wait_status, error);
+            }
+}
+
+/* Asking for any child would make the kernel walk past all of them, each time. */
+static void reap_in_order(struct processes *processes, GError **error)
+{
+    for (; processes->ended < processes->ranks; processes->ended++) {
+        int wait_status = 0;
+
+        if (waitpid(processes->pids[processes->ended], &wait_status, WNOHANG) == 0)
+            return;
+        processes->pids[processes->ended] = 0;
+        judge_exit(processes, processes->ended, wait_status, error);
+    }
 }
 
 static bool has_aborted(const struct processes *processes, GError **error)
@@ -124,24 +142,16 @@ bool processes_check(struct processes *processes, GError **error)
 {
     g_autoptr(GError) ending = NULL;
 
-    if (child_ended)
-        reap(processes, &ending);
+    if (child_ended) {
+        child_ended = false;
+        (processes->released ? reap_in_order : reap_any)(processes, &ending);
+    }
     /* A rank that aborts also exits, and its own words say more. */
     if (damage_check(&processes->watch, error) && !has_aborted(processes, error) && ending && !*error)
         *error = g_steal_pointer(&ending);
     if (time_is_up)
         fail(error, STATUS_FAILURE, "the run has passed the %s real seconds that " TIME_LIMIT_VARIABLE " allows",
              g_getenv(TIME_LIMIT_VARIABLE));
-    return !*error;
-}
-
-static bool start_all(struct processes *processes, struct launch *launch, GError **error)
-{
-    g_autofree pid_t *pids = g_new0(pid_t, (size_t)processes->ranks);
-
-    launch_ranks(launch, pids, error);
-    for (int rank = 0; rank < processes->ranks && pids[rank] > 0; rank++)
-        g_hash_table_insert(processes->living, GINT_TO_POINTER(pids[rank]), GINT_TO_POINTER(rank));
     return !*error;
 }
 
@@ -157,12 +167,13 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
     struct processes *processes = g_new(struct processes, 1);
     *processes = (struct processes){
         .header = arena->header,
-        .living = g_hash_table_new(NULL, NULL),
+        .pids = g_new0(pid_t, (size_t)arena->ranks),
         .lifeline = {lifeline[0], lifeline[1]},
         .ranks = arena->ranks,
         .to_rouse = g_new0(uint32_t, (size_t)arena->ranks / TURN_GROUP_SIZE + 1),
         .groups = g_array_new(FALSE, FALSE, sizeof(int)),
     };
+    keepers_init(&processes->keepers, "/proc/stat", g_get_monotonic_time());
     damage_watch_begin(&processes->watch, arena);
     watched = arena->header;
     watched->running = watched->ranks;
@@ -170,7 +181,7 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
     sigaction(SIGCHLD, &(struct sigaction){.sa_handler = on_child, .sa_flags = SA_RESTART | SA_NOCLDSTOP}, NULL);
 
     g_autoptr(Launch) launch = launch_new(command, arena, lifeline[0], error);
-    if (launch && set_time_limit(error) && start_all(processes, launch, error))
+    if (launch && set_time_limit(error) && launch_ranks(launch, processes->pids, error))
         return processes;
     processes_end(processes);
     return NULL;
@@ -200,8 +211,10 @@ static void rouse(struct processes *processes)
 
 void processes_wake(struct processes *processes, int rank)
 {
-    if (processes->woken++ == 0)
+    if (processes->woken++ == 0) {
         processes->round_start = g_get_monotonic_time();
+        keepers_renew(&processes->keepers, processes->round_start);
+    }
     processes->header->running++;
     give_turn(processes, rank);
 }
@@ -225,10 +238,12 @@ static void end_round(struct processes *processes)
     if (processes->woken == 0)
         return;
 
-    const gint64 microseconds = g_get_monotonic_time() - processes->round_start;
+    const gint64 now = g_get_monotonic_time();
+    const gint64 microseconds = now - processes->round_start;
+    const bool wakes_idle_cores = !keepers_renew(&processes->keepers, now) && processes->any_slept;
     note_crowd(processes, microseconds);
     turns_note_round(processes->header, &processes->single_file,
-                     processes->any_slept && processes->woken <= FEW_RANKS && microseconds < SHORT_ROUND_MICROSECONDS);
+                     wakes_idle_cores && processes->woken <= FEW_RANKS && microseconds < SHORT_ROUND_MICROSECONDS);
     processes->woken = 0;
     processes->any_slept = false;
 }
@@ -290,7 +305,7 @@ bool processes_release(struct processes *processes, GError **error)
         const unsigned seen = processes->header->doorbell;
 
         processes_check(processes, error);
-        if (g_hash_table_size(processes->living) == 0 || time_is_up || !damage_check(&processes->watch, error))
+        if (processes->ended == processes->ranks || time_is_up || !damage_check(&processes->watch, error))
             return !*error;
         if (processes->header->running != 0)
             return damage_report(error);
@@ -298,25 +313,19 @@ bool processes_release(struct processes *processes, GError **error)
     }
 }
 
-static void kill_process(void *pid, void *rank G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
-{
-    kill(GPOINTER_TO_INT(pid), SIGKILL);
-}
-
-static void wait_for_process(void *pid, void *rank G_GNUC_UNUSED, void *data G_GNUC_UNUSED)
-{
-    waitpid(GPOINTER_TO_INT(pid), NULL, 0);
-}
-
 void processes_end(struct processes *processes)
 {
     alarm(0);
     signal(SIGCHLD, SIG_DFL);
-    g_hash_table_foreach(processes->living, kill_process, NULL);
+    for (int rank = 0; rank < processes->ranks; rank++)
+        if (processes->pids[rank] > 0)
+            kill(processes->pids[rank], SIGKILL);
     close(processes->lifeline[1]);
     close(processes->lifeline[0]);
-    g_hash_table_foreach(processes->living, wait_for_process, NULL);
-    g_hash_table_unref(processes->living);
+    for (int rank = 0; rank < processes->ranks; rank++)
+        if (processes->pids[rank] > 0)
+            waitpid(processes->pids[rank], NULL, 0);
+    g_free(processes->pids);
     damage_watch_end();
     g_array_unref(processes->groups);
     g_free(processes->to_rouse);
