@@ -1,6 +1,7 @@
 #include "smpi/collective.h"
 
 #include "smpi/messages/link.h"
+#include "smpi/messages/warm_up.h"
 #include "smpi/simulated/shared.h"
 
 #include <stdlib.h>
@@ -33,6 +34,8 @@ static void share(const struct side *side, bool filled, bool hollow, size_t elem
     }
 
     char *packed = link_allocate(bytes, data);
+    warm_up_note(packed, bytes);
+    warm_up_note(count > 0 ? views->base : NULL, bytes);
     for (int i = 0; filled && i < count; packed += view_bytes(views[i++]))
         view_pack(views[i], packed);
 }
@@ -109,6 +112,7 @@ struct request *collective_post(struct plan plan)
     share(&plan.result, plan.result_is_given, plan.reduces && span_is_hollow(wire->input), wire->element_size,
           &wire->result, &wire->result_starts);
     state->view_count = count;
+    warm_up_note(state, sizeof *state + sizeof *state->views);
     for (int i = 0; i < count; i++) {
         state->views[i] = side_views(&plan.result)[i];
         datatype_retain(state->views[i].type);

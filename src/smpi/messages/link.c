@@ -3,6 +3,7 @@
 #include "smpi/call.h"
 #include "smpi/clock.h"
 #include "smpi/messages/request.h"
+#include "smpi/messages/warm_up.h"
 #include "wire/turns.h"
 
 #include <dlfcn.h>
@@ -221,7 +222,12 @@ void link_serve_orders_with(void (*serve)(struct wire_span order))
 
 static void sleep_and_serve_orders(void)
 {
+    warm_up_note(link_bytes(slot->completions), slot->completions.bytes);
+    warm_up_note(slot, sizeof *slot);
+    warm_up_note(commands, slot->command_count * sizeof *commands);
+    warm_up_note(host, sizeof(double));
     turn_yield(arena.header, world_rank);
+    warm_up();
     for (uint64_t i = 0; i < slot->order_count; i++)
         serve_order(((const struct wire_span *)link_bytes(slot->orders))[i]);
     slot->order_count = 0;

@@ -14,4 +14,6 @@ libmpich_la_SOURCES += \
     src/smpi/messages/request.h \
     src/smpi/messages/status.c \
     src/smpi/messages/status.h \
-    src/smpi/messages/wait.c
+    src/smpi/messages/wait.c \
+    src/smpi/messages/warm_up.c \
+    src/smpi/messages/warm_up.h

@@ -3,6 +3,7 @@
 #include "smpi/clock.h"
 #include "smpi/messages/buffer.h"
 #include "smpi/messages/link.h"
+#include "smpi/messages/warm_up.h"
 #include "smpi/simulated/shared.h"
 
 #include <stdlib.h>
@@ -128,6 +129,7 @@ struct request *receive_along(struct view view, const struct route *route)
         return request;
     request->absorb = absorb_message;
     request->view = view;
+    warm_up_note(view.base, view_bytes(view));
     datatype_retain(view.type);
     request->cancellable = true;
     log_message(WIRE_RECEIVE, route, request_number(request))->memory = view_memory(view);

@@ -4,6 +4,7 @@
 #include "smpi/handles.h"
 #include "smpi/messages/generalised.h"
 #include "smpi/messages/link.h"
+#include "smpi/messages/warm_up.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -214,6 +215,7 @@ int request_await(const struct request *request)
     if (request->generalised)
         return 0;
     if (!request->composite) {
+        warm_up_note(request, sizeof *request);
         link_command(WIRE_AWAIT, 0, request_number(request));
         return 1;
     }
@@ -237,6 +239,8 @@ void requests_block(int needed)
             part = CONTAINER_OF(part->parts.previous, struct request, in_whole);
         link_command(WIRE_WATCH, 0, request_number(part));
     }
+    warm_up_note(requests.objects, (size_t)requests.count * sizeof *requests.objects);
+    warm_up_note(requests.unused, sizeof *requests.unused);
     link_block(needed);
 }
 
