@@ -95,6 +95,9 @@ void sharing_free(struct sharing *sharing)
 
 static inline bool is_wrong(const struct sharing *sharing, const struct shared_link *link)
 {
+    if (link->load <= link->capacity && !(link->level < (double)INFINITY))
+        return false;
+
     const double slack = link->capacity * (link->user_count <= sharing->work_left ? EXACT : sharing->tolerance);
 
     return link->load > link->capacity + slack ||

@@ -8,6 +8,10 @@
 #include "sim/coroutine.h"
 #include "sim/mail.h"
 
+enum {
+    SMALL_BLOCK_BYTES = 512 /* the processor prefetches longer ones by itself */
+};
+
 struct collectives {
     struct sim *sim;
     struct selection internal_selection;

@@ -69,6 +69,14 @@ void member_copy(struct member *member, struct buffer target, struct buffer sour
         member_move(member, source.storage->memory, target.storage->memory, target.count);
 }
 
+/* A ring reduces its blocks from the last to the first, and all other ranks have their turn between two of them. */
+__attribute__((always_inline)) static inline void prefetch_block_before(const char *start, struct buffer block,
+                                                                        size_t bytes)
+{
+    if (bytes > 0 && bytes <= SMALL_BLOCK_BYTES && block.offset >= block.count)
+        prefetch(start - bytes, bytes);
+}
+
 void member_reduce(struct member *member, struct buffer target, struct buffer left, struct buffer right)
 {
     const struct call_reduction *reduction = &member->call.reduction;
@@ -76,6 +84,7 @@ void member_reduce(struct member *member, struct buffer target, struct buffer le
     check_equal_lengths(member, target, left);
     check_equal_lengths(member, target, right);
 
+    const size_t bytes = target.count * member->coll.element_size;
     char *to = member_bytes(member, target, true);
     const char *lefts = member_bytes(member, left, false);
     const char *rights = member_bytes(member, right, false);
@@ -83,16 +92,18 @@ void member_reduce(struct member *member, struct buffer target, struct buffer le
     if (!to)
         return;
     if (member_reduces_on_gpu(member, target.storage->memory)) {
-        const struct gpu_reduction work = {to, lefts, rights, target.count * member->coll.element_size};
+        const struct gpu_reduction work = {to, lefts, rights, bytes};
 
         member->for_gpu = &work;
         coroutine_suspend(&member->coroutine);
         return; /* NOLINT(clang-analyzer-core.StackAddressEscape): the scheduler has taken it */
     }
+    prefetch_block_before(to, target, bytes);
+    prefetch_block_before(lefts, left, bytes);
+    prefetch_block_before(rights, right, bytes);
     member->sim->collectives->tally.host_reductions += !member->call.internal;
     if (reduction->op.predefined && !reduction->imitates_predefined)
-        reduce_host_kernel(reduction->predefined_op, reduction->type)(to, lefts, rights,
-                                                                      target.count * member->coll.element_size);
+        reduce_host_kernel(reduction->predefined_op, reduction->type)(to, lefts, rights, bytes);
     else
         reduction->apply(member->call.owner, to, lefts, rights, target.count);
 }

@@ -89,7 +89,7 @@ void transfer_init(struct transfer *transfer, struct member *member, enum role r
     char *bytes = member_bytes(member, buffer, role == RECEIVES);
     /* The payload is next needed when the message arrives, after all other ranks have had their turn. */
     if (bytes)
-        __builtin_prefetch(bytes);
+        prefetch(bytes, MIN(buffer.count * member->coll.element_size, SMALL_BLOCK_BYTES));
 
     const int other = communicator_world_rank(member->instance->communicator, peer);
     /* GCC copies a blank with a few moves, but clears a struct of this size with a slow string instruction. */
