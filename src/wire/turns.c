@@ -13,7 +13,6 @@ enum {
     MICROSECONDS_SAVED_AWAKE = 10,
     MOST_CREDIT = 4000,
     MOST_SKIPPED_WAITS = 4096,
-    MOST_SCORE = 64,
     MOST_AWAKE_PER_CORE = 4,
 };
 
@@ -164,20 +163,21 @@ void turn_yield(struct arena_header *header, int rank)
         sched_setaffinity(0, sizeof usual, &usual);
 }
 
-void turns_note_round(struct arena_header *header, struct single_file *file, bool lone_and_quick)
+void turns_keep_to_one_core(struct arena_header *header, bool keep)
 {
-    file->score = lone_and_quick ? file->score + (file->score < MOST_SCORE) : (file->score > 4 ? file->score - 4 : 0);
-    if (!file->bound && file->score == MOST_SCORE) {
-        const int core = sched_getcpu();
+    static bool asked;
+    static bool bound;
+    static cpu_set_t usual;
 
-        file->bound = bind_to(core, &file->usual);
-        file->score *= file->bound;
-        header->single_file_core = file->bound ? core : -1;
-    } else if (file->bound && file->score == 0) {
-        file->bound = false;
-        header->single_file_core = -1;
-        sched_setaffinity(0, sizeof file->usual, &file->usual);
-    }
+    if (keep == asked)
+        return;
+    asked = keep;
+    if (bound)
+        sched_setaffinity(0, sizeof usual, &usual);
+
+    const int core = sched_getcpu();
+    bound = keep && bind_to(core, &usual);
+    header->single_file_core = bound ? core : -1;
 }
 
 uint32_t turn_give(struct arena_header *header, int rank, unsigned turn)

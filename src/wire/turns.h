@@ -20,15 +20,8 @@ void turn_yield(struct arena_header *header, int rank);
 uint32_t turn_give(struct arena_header *header, int rank, unsigned turn);
 void turn_rouse(struct arena_header *header, int group, uint32_t ranks);
 
-/* Ranks that are out of step run one at a time, and the kernel would wake each on an idle core, which takes far longer
- * than a short turn. While that is so, the simulator keeps to one core and the ranks sleep on it. */
-struct single_file {
-    int score;
-    bool bound;
-    cpu_set_t usual;
-};
-
-void turns_note_round(struct arena_header *header, struct single_file *file, bool lone_and_quick);
+/* For the simulator: it stays on its present core and the ranks sleep there, or all use any core again. */
+void turns_keep_to_one_core(struct arena_header *header, bool keep);
 
 /* Sleeps unless the doorbell has rung since it read `seen`. Returns whether it has rung. */
 bool doorbell_wait(struct arena_header *header, unsigned seen, const struct timespec *patience);

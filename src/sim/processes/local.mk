@@ -12,4 +12,6 @@ libsimulator_la_SOURCES += \
     src/sim/processes/limits.c \
     src/sim/processes/limits.h \
     src/sim/processes/processes.c \
-    src/sim/processes/processes.h
+    src/sim/processes/processes.h \
+    src/sim/processes/single_file.c \
+    src/sim/processes/single_file.h

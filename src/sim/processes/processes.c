@@ -4,6 +4,7 @@
 #include "sim/processes/damage.h"
 #include "sim/processes/keepers.h"
 #include "sim/processes/launch.h"
+#include "sim/processes/single_file.h"
 #include "wire/turns.h"
 
 #include <errno.h>
@@ -172,6 +173,7 @@ struct processes *processes_start(struct arena *arena, char **command, GError **
         .ranks = arena->ranks,
         .to_rouse = g_new0(uint32_t, (size_t)arena->ranks / TURN_GROUP_SIZE + 1),
         .groups = g_array_new(FALSE, FALSE, sizeof(int)),
+        .single_file.ranks = arena->ranks,
     };
     keepers_init(&processes->keepers, "/proc/stat", g_get_monotonic_time());
     damage_watch_begin(&processes->watch, arena);
@@ -241,9 +243,11 @@ static void end_round(struct processes *processes)
     const gint64 now = g_get_monotonic_time();
     const gint64 microseconds = now - processes->round_start;
     const bool wakes_idle_cores = !keepers_renew(&processes->keepers, now) && processes->any_slept;
+    const bool lone_and_quick =
+        wakes_idle_cores && processes->woken <= FEW_RANKS && microseconds < SHORT_ROUND_MICROSECONDS;
     note_crowd(processes, microseconds);
-    turns_note_round(processes->header, &processes->single_file,
-                     wakes_idle_cores && processes->woken <= FEW_RANKS && microseconds < SHORT_ROUND_MICROSECONDS);
+    turns_keep_to_one_core(processes->header,
+                           single_file_note_round(&processes->single_file, lone_and_quick, processes->woken, now));
     processes->woken = 0;
     processes->any_slept = false;
 }
@@ -315,6 +319,7 @@ bool processes_release(struct processes *processes, GError **error)
 
 void processes_end(struct processes *processes)
 {
+    turns_keep_to_one_core(processes->header, false);
     alarm(0);
     signal(SIGCHLD, SIG_DFL);
     for (int rank = 0; rank < processes->ranks; rank++)
