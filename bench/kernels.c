@@ -1,5 +1,5 @@
-/* Times MPI_Reduce_local beside memcpy on long vectors. Both count the bytes of one vector, although a reduction reads
- * two. Run it with --cfg=smpi/libc-clocks:no. */
+/* Times MPI_Reduce_local beside memcpy on long vectors. All count the bytes of one vector, although a reduction reads
+ * two. So does memcmp, which shows what the memory allows. Run it with --cfg=smpi/libc-clocks:no. */
 #include <mpi.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,7 +19,7 @@ static double now(void)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-/* The best of a few tries; a copy for MPI_OP_NULL. */
+/* The best of a few tries; a copy for MPI_REPLACE, and a comparison for MPI_NO_OP. */
 static double bandwidth(char *target, char *source, MPI_Datatype type, MPI_Op op)
 {
     double best = 0;
@@ -32,10 +32,12 @@ static double bandwidth(char *target, char *source, MPI_Datatype type, MPI_Op op
         memset(source, 0x3c, BYTES);
 
         const double start = now();
-        if (op == MPI_OP_NULL)
+        if (op == MPI_REPLACE)
             memcpy(target, source, BYTES);
-        else
+        else if (op != MPI_NO_OP)
             MPI_Reduce_local(source, target, BYTES / size, type, op);
+        else if (memcmp(target, source, BYTES) != 0)
+            abort();
 
         const double rate = BYTES / (now() - start);
         best = rate > best ? rate : best;
@@ -65,8 +67,10 @@ int main(int argc, char **argv)
 
     MPI_Init(&argc, &argv);
 
-    const double copy = bandwidth(target, source, MPI_BYTE, MPI_OP_NULL);
+    const double copy = bandwidth(target, source, MPI_BYTE, MPI_REPLACE);
+    const double comparison = bandwidth(target, source, MPI_BYTE, MPI_NO_OP);
     printf("%-26s %5.1f GB/s\n", "memcpy", copy * 1e-9);
+    printf("%-26s %5.1f GB/s %4.0f%%\n", "memcmp", comparison * 1e-9, 100 * comparison / copy);
     for (size_t i = 0; i < sizeof kernels / sizeof *kernels; i++) {
         const double rate = bandwidth(target, source, kernels[i].type, kernels[i].op);
 
