@@ -1,3 +1,4 @@
+#include "base/prefetch.h"
 #include "reduce/operations.h"
 #include "reduce/reduce.h"
 
@@ -5,6 +6,12 @@
 #include <immintrin.h>
 #include <sys/platform/x86.h>
 #endif
+
+enum {
+    UNCACHED_BYTES = 4 << 20,
+    PIECE_BYTES = 256,
+    AHEAD_BYTES = 2048,
+};
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-redundant-expression): T is a type, and only a NaN differs from itself */
 #define DEFINE_KERNEL(name, T, formula)                                                                                \
@@ -54,7 +61,7 @@ DEFINE_F16C(SUM, ADD)
 DEFINE_F16C(PROD, MULTIPLY)
 
 /* Two to a word, so that nothing has to be widened or packed across lanes. Rounding is so much work that these alone
- * gain from AVX-512. */
+ * gain from AVX-512. The formulas give one NaN, which rounds to bfloat16's. */
 #define DEFINE_BFLOAT16_PAIRS(name, instructions, op, formula)                                                         \
     __attribute__((target(instructions))) static void name##_##op(void *target, const void *left, const void *right,   \
                                                                   size_t bytes)                                        \
@@ -69,7 +76,7 @@ DEFINE_F16C(PROD, MULTIPLY)
             const float low = formula(float, float_from_bits(lefts[i] << 16), float_from_bits(rights[i] << 16));       \
             const float high =                                                                                         \
                 formula(float, float_from_bits(lefts[i] & 0xffff0000), float_from_bits(rights[i] & 0xffff0000));       \
-            results[i] = bfloat16_round_in_word(high) << 16 | bfloat16_round_in_word(low);                             \
+            results[i] = round_off(float_bits(high), 16) << 16 | round_off(float_bits(low), 16);                       \
         }                                                                                                              \
         avx2_##op##_BFLOAT16(results + count, lefts + count, rights + count, bytes % sizeof(pair));                    \
     }
@@ -103,6 +110,27 @@ reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type)
     }
 #endif
     return baseline;
+}
+
+/* A kernel with much arithmetic keeps too few loads in flight, so a long vector goes in pieces that fetch ahead. */
+void reduce_on_host(enum reduce_op op, enum reduce_type type, void *target, const void *left, const void *right,
+                    size_t bytes)
+{
+    reduce_kernel *const kernel = reduce_host_kernel(op, type);
+
+    if (bytes < UNCACHED_BYTES) {
+        kernel(target, left, right, bytes);
+        return;
+    }
+
+    const size_t piece = PIECE_BYTES - PIECE_BYTES % reduce_type_size(type);
+    size_t done = 0;
+    for (; done + AHEAD_BYTES + PIECE_BYTES <= bytes; done += piece) {
+        prefetch((const char *)left + done + AHEAD_BYTES, PIECE_BYTES);
+        prefetch((const char *)right + done + AHEAD_BYTES, PIECE_BYTES);
+        kernel((char *)target + done, (const char *)left + done, (const char *)right + done, piece);
+    }
+    kernel((char *)target + done, (const char *)left + done, (const char *)right + done, bytes - done);
 }
 
 const char *reduce_op_name(enum reduce_op op)

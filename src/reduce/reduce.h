@@ -56,6 +56,9 @@ typedef void reduce_kernel(void *target, const void *left, const void *right, si
 
 /* The fastest that this processor runs. NULL where the operation is not defined on the type. */
 reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type);
+/* Runs that kernel, which must exist, in the way that suits the length. */
+void reduce_on_host(enum reduce_op op, enum reduce_type type, void *target, const void *left, const void *right,
+                    size_t bytes);
 
 /* The one for any processor of this architecture. It gives the same bits. */
 reduce_kernel *reduce_baseline_kernel(enum reduce_op op, enum reduce_type type);

@@ -71,16 +71,11 @@ HOST_AND_DEVICE float bfloat16_widen(bfloat16 value)
     return float_from_bits((uint32_t)value << 16);
 }
 
-HOST_AND_DEVICE uint32_t bfloat16_round_in_word(float value)
+HOST_AND_DEVICE bfloat16 bfloat16_round(float value)
 {
     const uint32_t bits = float_bits(value);
 
-    return bits_if((int32_t)(bits & FLOAT_MAGNITUDE) > FLOAT_INFINITY, BFLOAT16_NAN, round_off(bits, 16));
-}
-
-HOST_AND_DEVICE bfloat16 bfloat16_round(float value)
-{
-    return (bfloat16)bfloat16_round_in_word(value);
+    return (bfloat16)bits_if((int32_t)(bits & FLOAT_MAGNITUDE) > FLOAT_INFINITY, BFLOAT16_NAN, round_off(bits, 16));
 }
 
 HOST_AND_DEVICE float float16_widen(float16 value)

@@ -78,7 +78,7 @@ static struct view spread_out(struct datatype *type, MPI_Count count, const void
 void op_apply_packed(struct op op, struct datatype *type, MPI_Count count, void *left, void *right)
 {
     if (!op.function) {
-        reduce_host_kernel(op.predefined, type->reduce_type)(right, left, right, (size_t)(count * type->size));
+        reduce_on_host(op.predefined, type->reduce_type, right, left, right, (size_t)(count * type->size));
         return;
     }
     /* The program's function may write an element's padding, so even a single one must have none. */

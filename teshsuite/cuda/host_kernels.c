@@ -169,6 +169,29 @@ static void test_any_length_and_alignment(void)
     g_assert_cmpint(kernels, ==, 8 * 10 + 4 * 4 + 2 * 2 + 7 * 2);
 }
 
+/* Elements of 6 and 12 bytes must not be cut where a piece ends. */
+static void test_long_vectors(void)
+{
+    static const enum reduce_type types[] = {REDUCE_SHORT_INT, REDUCE_INT_INT, REDUCE_LONG_INT};
+    static guint32 noise[(5 << 20) / sizeof(guint32)];
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(noise); i++)
+        noise[i] = g_rand_int(random);
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        const size_t size = reduce_type_size(types[i]);
+        const size_t bytes = (sizeof noise - 1000) / size * size;
+        const char *left = (const char *)noise + 1000;
+        g_autofree char *expected = g_memdup2(noise, sizeof noise);
+        g_autofree char *actual = g_memdup2(noise, sizeof noise);
+
+        for (size_t at = 0; at < bytes; at += size)
+            REFERENCES[types[i]](REDUCE_MAXLOC, expected + at, left + at, (const char *)noise + at);
+        reduce_on_host(REDUCE_MAXLOC, types[i], actual, left, actual, bytes);
+        g_assert_true(memcmp(actual, expected, sizeof noise) == 0);
+    }
+}
+
 static void test_every_short_float(void)
 {
     static uint16_t left[1 << 16];
@@ -207,6 +230,7 @@ int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/reduce/any-length-and-alignment", test_any_length_and_alignment);
+    g_test_add_func("/reduce/long-vectors", test_long_vectors);
     g_test_add_func("/reduce/every-short-float", test_every_short_float);
     g_test_add_func("/reduce/by-hand", test_by_hand);
     return g_test_run();

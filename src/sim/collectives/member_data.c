@@ -103,7 +103,7 @@ void member_reduce(struct member *member, struct buffer target, struct buffer le
     prefetch_block_before(rights, right, bytes);
     member->sim->collectives->tally.host_reductions += !member->call.internal;
     if (reduction->op.predefined && !reduction->imitates_predefined)
-        reduce_host_kernel(reduction->predefined_op, reduction->type)(to, lefts, rights, bytes);
+        reduce_on_host(reduction->predefined_op, reduction->type, to, lefts, rights, bytes);
     else
         reduction->apply(member->call.owner, to, lefts, rights, target.count);
 }

@@ -76,7 +76,7 @@ bool member_reduce_on_gpu(struct member *member, const struct gpu_reduction *wor
     struct tally *tally = &member->sim->collectives->tally;
 
     if (!device || !device->has_kernel(op, reduction->type)) {
-        reduce_host_kernel(op, reduction->type)(work->target, work->left, work->right, work->bytes);
+        reduce_on_host(op, reduction->type, work->target, work->left, work->right, work->bytes);
         tally->host_reductions++;
         return true;
     }
