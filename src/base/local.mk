@@ -24,6 +24,8 @@ libbase_la_SOURCES = \
     src/base/key_file.c \
     src/base/key_file.h \
     src/base/list.h \
+    src/base/memory_limit.c \
+    src/base/memory_limit.h \
     src/base/paths.c \
     src/base/paths.h \
     src/base/piecewise.h \

@@ -5,6 +5,7 @@
 #include "base/prefetch.h"
 
 #include <glib.h>
+#include <stdbool.h>
 
 struct pool {
     size_t object_size;
@@ -21,6 +22,12 @@ void *allocate_large(size_t count, size_t item_size);
 
 void *pool_take_new(struct pool *pool);
 void pool_clear(struct pool *pool);
+
+/* Whether the next object comes from a new slab. */
+static inline bool pool_is_spent(const struct pool *pool)
+{
+    return !pool->first_free && pool->unused_count == 0;
+}
 
 /* The object's contents are undefined. */
 static inline void *pool_take(struct pool *pool)

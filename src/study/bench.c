@@ -215,9 +215,9 @@ static bool simulate(struct bench *bench, const struct caller *callers, struct b
     return true;
 }
 
-/* Ranks below `first` stay away. Without a `result`, it only counts the messages that were sent. */
+/* Ranks below `first` stay away. Without a `result`, it only counts what was posted. */
 static bool run(const struct sim_setup *setup, const struct bench_point *point, int first, struct bench_result *result,
-                uint64_t *sent, GError **error)
+                struct posted *posted, GError **error)
 {
     g_autoptr(Sim) sim = sim_new(setup, error);
     g_autofree int *memories =
@@ -229,8 +229,9 @@ static bool run(const struct sim_setup *setup, const struct bench_point *point, 
     struct bench bench = {point, sim, communicator_open(sim->collectives, 0, setup->ranks, NULL), .memories = memories};
     g_autofree struct caller *callers = schedule_callers(&bench, first);
     const bool succeeded = simulate(&bench, callers, result, error);
+    const uint64_t sends = mail_message_count(sim->mail);
     if (!result)
-        *sent = mail_message_count(sim->mail);
+        *posted = (struct posted){sends, MAX(mail_unmatched_count(sim->mail), sends) - sends};
     else if (succeeded && setup->explain)
         explain(&bench, callers, result);
     for (int rank = first; rank < setup->ranks; rank++) {
@@ -248,15 +249,15 @@ bool bench_run(const struct sim_setup *setup, const struct bench_point *point, s
            run(setup, point, 0, result, NULL, error);
 }
 
-uint64_t bench_sends_at_once(const struct sim_setup *setup, const struct bench_point *point)
+struct posted bench_posted_at_once(const struct sim_setup *setup, const struct bench_point *point)
 {
     struct sim_setup quiet = *setup;
     struct bench_point once = *point;
-    uint64_t sent = 0;
+    struct posted posted = {0};
 
     quiet.engine = ENGINE_NATIVE;
     quiet.explain = false;
     once.iterations = 1;
-    run(&quiet, &once, setup->ranks - 1, NULL, &sent, NULL);
-    return sent;
+    run(&quiet, &once, setup->ranks - 1, NULL, &posted, NULL);
+    return posted;
 }

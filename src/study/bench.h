@@ -39,7 +39,12 @@ bool bench_run(const struct sim_setup *setup, const struct bench_point *point, s
 /* Refuses a point that this machine's memory could not hold. */
 bool bench_check_memory(const struct sim_setup *setup, const struct bench_point *point, GError **error);
 
-/* For that estimate: the messages that a rank sends before it waits for another. */
-uint64_t bench_sends_at_once(const struct sim_setup *setup, const struct bench_point *point);
+/* For that estimate: what the last rank posts before it waits for another. */
+struct posted {
+    uint64_t sends;
+    uint64_t receives;
+};
+
+struct posted bench_posted_at_once(const struct sim_setup *setup, const struct bench_point *point);
 
 #endif

@@ -196,6 +196,7 @@ int member_scratch_memory(const struct member *member);
 bool member_reduces_on_gpu(struct member *member, int memory);
 bool member_reduce_on_gpu(struct member *member, const struct gpu_reduction *work);
 
+struct transfer *transfer_take(struct member *member);
 void transfer_init(struct transfer *transfer, struct member *member, enum role role, struct buffer buffer, int peer);
 void transfer_complete(struct transfer *transfer);
 

@@ -45,7 +45,7 @@ static void deliver(struct endpoint *receiving, struct endpoint *sending)
 
 static struct transfer *post_receive(struct member *member, struct buffer buffer, int from, int tag)
 {
-    struct transfer *receive = pool_take(&member->sim->collectives->transfer_pool);
+    struct transfer *receive = transfer_take(member);
 
     transfer_init(receive, member, RECEIVES, buffer, from);
     receive->endpoint.envelope.tag = tag + 1;

@@ -1,7 +1,14 @@
 /* The messages of an algorithm. */
+#include "base/memory_limit.h"
 #include "sim/collectives/member.h"
 
 #include <string.h>
+
+enum {
+    MANY_TRANSFERS = 32768
+};
+
+static const double MOST_OF_MEMORY = 0.8; /* the transfers' flows and queues are still to come */
 
 void member_spend(struct member *member, double seconds, enum time_use use)
 {
@@ -105,9 +112,26 @@ void transfer_init(struct transfer *transfer, struct member *member, enum role r
     transfer->bytes = bytes;
 }
 
+/* An algorithm may open P squared transfers at any stage, and the kernel would kill the run without a word. */
+struct transfer *transfer_take(struct member *member)
+{
+    struct pool *pool = &member->sim->collectives->transfer_pool;
+
+    if (pool_is_spent(pool) && pool->slab_count >= MANY_TRANSFERS) {
+        const struct memory_limit limit = memory_limit();
+
+        if (memory_limit_used(&limit) > MOST_OF_MEMORY)
+            member_fault(member,
+                         "so many transfers are open that they would pass %s of %.1f GiB; take fewer ranks, or an "
+                         "algorithm with one peer at a time",
+                         limit.name, limit.bytes / 0x1p30);
+    }
+    return pool_take(pool);
+}
+
 static struct transfer *transfer_new(struct member *member, enum role role, struct buffer buffer, int peer)
 {
-    struct transfer *transfer = pool_take(&member->sim->collectives->transfer_pool);
+    struct transfer *transfer = transfer_take(member);
 
     transfer_init(transfer, member, role, buffer, peer);
     return transfer;
