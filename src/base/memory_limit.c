@@ -4,10 +4,14 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+double physical_memory_bytes(void)
+{
+    return (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+}
+
 struct memory_limit memory_limit(void)
 {
-    const double physical = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    struct memory_limit limit = {physical, "this machine's memory", false};
+    struct memory_limit limit = {physical_memory_bytes(), "this machine's memory", false};
     struct rlimit addresses;
     g_autofree char *text = NULL;
 

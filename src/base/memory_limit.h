@@ -10,6 +10,8 @@ struct memory_limit {
     bool counts_addresses; /* and not just the pages in use */
 };
 
+double physical_memory_bytes(void);
+
 /* The lowest of the machine's, the container's and the process's own. */
 struct memory_limit memory_limit(void);
 

@@ -1,5 +1,7 @@
 #include "sim/processes/limits.h"
 
+#include "base/memory_limit.h"
+
 #include <math.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -28,7 +30,7 @@ bool limits_allow_ranks(int ranks, GError **error)
         double most;
         const char *name;
     } limits[] = {
-        {(double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) / LEAST_BYTES_PER_RANK, "memory"},
+        {physical_memory_bytes() / LEAST_BYTES_PER_RANK, "memory"},
         {kernel_limit("/proc/sys/kernel/pid_max"), "kernel.pid_max"},
         {kernel_limit("/proc/sys/kernel/threads-max"), "kernel.threads-max"},
         {user_limit(), "ulimit -u"},

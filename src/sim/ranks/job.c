@@ -1,17 +1,17 @@
 #include "sim/ranks/job.h"
 
+#include "base/memory_limit.h"
 #include "sim/processes/limits.h"
 #include "sim/ranks/rank.h"
 
 #include <errno.h>
 #include <string.h>
-#include <unistd.h>
 
 static uint64_t payload_budget(const struct settings *settings)
 {
     if (settings_has(settings, "smpi/payload-limit"))
         return (uint64_t)settings_number(settings, "smpi/payload-limit");
-    return (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    return (uint64_t)physical_memory_bytes() / 2;
 }
 
 static struct wire_settings rank_settings(const struct sim *sim, const struct settings *settings)

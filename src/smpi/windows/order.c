@@ -133,19 +133,18 @@ static void transfer(const struct window *window, const struct order *order, cha
 /* The kernels take packed elements, and a pair with a gap in it lies in two pieces. */
 static void combine(const struct window *window, struct order *order)
 {
-    reduce_kernel *kernel = reduce_host_kernel(order->op, order->type);
     const size_t bytes = order->data_bytes;
 
     if (bytes <= (size_t)order->runs->bytes) {
         char *memory = locate(window, order, order->runs->offset, bytes);
 
-        kernel(memory, data_of(order), memory, bytes);
+        reduce_on_host(order->op, order->type, memory, data_of(order), memory, bytes);
         return;
     }
 
     char *packed = reallocate(NULL, bytes, 1);
     transfer(window, order, packed, bytes, false);
-    kernel(packed, data_of(order), packed, bytes);
+    reduce_on_host(order->op, order->type, packed, data_of(order), packed, bytes);
     transfer(window, order, packed, bytes, true);
     free(packed);
 }
