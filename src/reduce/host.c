@@ -10,7 +10,8 @@
 enum {
     UNCACHED_BYTES = 4 << 20,
     PIECE_BYTES = 256,
-    AHEAD_BYTES = 2048,
+    AHEAD_BYTES = 512,
+    STREAMS = 5,
 };
 
 /* NOLINTBEGIN(bugprone-macro-parentheses,misc-redundant-expression): T is a type, and only a NaN differs from itself */
@@ -112,7 +113,8 @@ reduce_kernel *reduce_host_kernel(enum reduce_op op, enum reduce_type type)
     return baseline;
 }
 
-/* A kernel with much arithmetic keeps too few loads in flight, so a long vector goes in pieces that fetch ahead. */
+/* A kernel keeps too few loads in flight, so a long vector goes in pieces that fetch ahead. Its parts take turns, since
+ * the processor's own prefetcher runs only so far ahead in each stream. */
 void reduce_on_host(enum reduce_op op, enum reduce_type type, void *target, const void *left, const void *right,
                     size_t bytes)
 {
@@ -124,11 +126,14 @@ void reduce_on_host(enum reduce_op op, enum reduce_type type, void *target, cons
     }
 
     const size_t piece = PIECE_BYTES - PIECE_BYTES % reduce_type_size(type);
-    size_t done = 0;
-    for (; done + AHEAD_BYTES + PIECE_BYTES <= bytes; done += piece) {
-        prefetch((const char *)left + done + AHEAD_BYTES, PIECE_BYTES);
-        prefetch((const char *)right + done + AHEAD_BYTES, PIECE_BYTES);
-        kernel((char *)target + done, (const char *)left + done, (const char *)right + done, piece);
+    const size_t part = (bytes - AHEAD_BYTES - PIECE_BYTES) / STREAMS / piece * piece;
+    const size_t done = STREAMS * part;
+    for (size_t first = 0; first < part; first += piece) {
+        for (size_t at = first; at < done; at += part) {
+            prefetch((const char *)left + at + AHEAD_BYTES, PIECE_BYTES);
+            prefetch((const char *)right + at + AHEAD_BYTES, PIECE_BYTES);
+            kernel((char *)target + at, (const char *)left + at, (const char *)right + at, piece);
+        }
     }
     kernel((char *)target + done, (const char *)left + done, (const char *)right + done, bytes - done);
 }
